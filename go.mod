@@ -1,0 +1,3 @@
+module github.com/tczero/tczero
+
+go 1.26.0
