@@ -1,0 +1,3 @@
+package sat
+
+type tuning struct{}
