@@ -1,0 +1,93 @@
+package transformer
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+const sharedModels = "../../shared/transformers"
+
+func readModel(t testing.TB, path string) *Model {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if os.IsNotExist(err) && strings.HasPrefix(path, sharedModels) {
+		t.Skip("the models compiled by Tracr are absent")
+	}
+	require.NoError(t, err)
+	m, err := Read(bytes.NewReader(data), circuit.Limits{})
+	require.NoError(t, err)
+	return m
+}
+
+// A recording is one input with the outputs that Tracr gave for it.
+type recording struct{ Input, Output []Symbol }
+
+func texts(symbols []Symbol) []string {
+	result := make([]string, len(symbols))
+	for k, s := range symbols {
+		result[k] = s.Text
+	}
+	return result
+}
+
+// eachTracrModel runs a subtest for every model that Tracr compiled.
+func eachTracrModel(t *testing.T, test func(*testing.T, *Model, []recording)) {
+	paths, err := filepath.Glob(sharedModels + "/*.safetensors")
+	require.NoError(t, err)
+	if len(paths) == 0 {
+		t.Skip("the models compiled by Tracr are absent")
+	}
+	for _, path := range paths {
+		stem := strings.TrimSuffix(path, ".safetensors")
+		t.Run(filepath.Base(stem), func(t *testing.T) {
+			data, err := os.ReadFile(stem + ".expected.jsonl")
+			require.NoError(t, err)
+			var recordings []recording
+			for line := range bytes.Lines(data) {
+				var r recording
+				require.NoError(t, json.Unmarshal(line, &r))
+				recordings = append(recordings, r)
+			}
+			require.NotEmpty(t, recordings)
+			test(t, readModel(t, path), recordings)
+		})
+	}
+}
+
+func TestForwardMatchesTracr(t *testing.T) {
+	eachTracrModel(t, func(t *testing.T, m *Model, recordings []recording) {
+		for _, r := range recordings[:min(len(recordings), 50)] {
+			scores, err := m.Forward(t.Context(), texts(r.Input))
+			require.NoError(t, err)
+			for p := m.UndefinedPrefix; p < len(scores); p++ {
+				if m.Numerical() {
+					want, err := strconv.ParseFloat(r.Output[p].Text, 64)
+					require.NoError(t, err)
+					require.InDelta(t, want, scores[p][0], 1e-5)
+				} else {
+					require.Equal(t, r.Output[p], m.Classes[slices.Index(scores[p], slices.Max(scores[p]))])
+				}
+			}
+		}
+	})
+}
+
+func TestTracrModelsSurviveWriting(t *testing.T) {
+	eachTracrModel(t, func(t *testing.T, m *Model, _ []recording) {
+		var file bytes.Buffer
+		require.NoError(t, Write(&file, m))
+		again, err := Read(&file, circuit.Limits{})
+		require.NoError(t, err)
+		require.Equal(t, m, again)
+	})
+}
