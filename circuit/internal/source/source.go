@@ -1,0 +1,142 @@
+// Package source gives the readers of netlists their lines and their errors.
+package source
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// pollLines is how many lines are read between looks at the context.
+const pollLines = 1 << 10
+
+// A File is a netlist that is being read, line by line.
+type File struct {
+	Ctx    context.Context
+	Limits circuit.Limits
+	Rest   string // what has not been read
+	Line   int    // the number of the last line read
+
+	name string
+	err  error
+}
+
+// Open returns a file over data, which is UTF-8 unless a byte-order mark says UTF-16.
+func Open(ctx context.Context, name string, data []byte, limits circuit.Limits) (*File, error) {
+	f := &File{Ctx: ctx, Limits: limits.OrDefault(), name: name}
+	if int64(len(data)) > f.Limits.FileBytes {
+		return nil, f.ErrorAt(0, "%w", &circuit.LimitError{Resource: circuit.FileBytes, Limit: f.Limits.FileBytes})
+	}
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		f.Rest = decodeUTF16(data[2:], binary.LittleEndian)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		f.Rest = decodeUTF16(data[2:], binary.BigEndian)
+	default:
+		f.Rest = strings.TrimPrefix(string(data), "\ufeff")
+	}
+	return f, ctx.Err()
+}
+
+func decodeUTF16(data []byte, order binary.ByteOrder) string {
+	units := make([]uint16, len(data)/2)
+	for k := range units {
+		units[k] = order.Uint16(data[2*k:])
+	}
+	return string(utf16.Decode(units))
+}
+
+// Next returns the next line that is not blank, without the blanks around it.
+// It returns false at the end of the file, and when the context has ended: see [File.Err].
+func (f *File) Next() (string, bool) {
+	for {
+		if line, ok := f.NextRaw(); line != "" || !ok {
+			return line, ok
+		}
+	}
+}
+
+// NextRaw is like Next but does not pass over blank lines.
+func (f *File) NextRaw() (string, bool) {
+	if f.Line%pollLines == 0 {
+		f.err = f.Ctx.Err()
+	}
+	if f.Rest == "" || f.err != nil {
+		return "", false
+	}
+	end := 0
+	for end < len(f.Rest) && f.Rest[end] != '\n' && f.Rest[end] != '\r' {
+		end++
+	}
+	line := f.Rest[:end]
+	f.Rest = strings.TrimPrefix(strings.TrimPrefix(f.Rest[end:], "\r"), "\n")
+	f.Line++
+	return Trim(line), true
+}
+
+// Err returns the context's error if that is what ended the lines.
+func (f *File) Err() error { return f.err }
+
+// Errorf returns an error at the last line read.
+func (f *File) Errorf(format string, args ...any) error { return f.ErrorAt(f.Line, format, args...) }
+
+// ErrorAt returns an error at a line, or about the whole file if line is 0.
+// A file that the context cut short has no faults: the error is then the context's.
+func (f *File) ErrorAt(line int, format string, args ...any) error {
+	if f.err != nil {
+		return f.err
+	}
+	place := f.name
+	if line > 0 {
+		place += ":" + strconv.Itoa(line)
+	}
+	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+}
+
+// isBlank includes the mark that ends a DOS text file.
+func isBlank(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' || c == 0x1a }
+
+// Trim returns text without the blanks around it.
+func Trim(text string) string {
+	for text != "" && isBlank(text[0]) {
+		text = text[1:]
+	}
+	for text != "" && isBlank(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// AppendFields appends the blank-separated words of line.
+func AppendFields(fields []string, line string) []string {
+	for start := 0; start < len(line); start++ {
+		end := start
+		for end < len(line) && !isBlank(line[end]) {
+			end++
+		}
+		if end > start {
+			fields = append(fields, line[start:end])
+		}
+		start = end
+	}
+	return fields
+}
+
+// Show returns a piece of a file as it can stand in a message: short, and quoted unless it is one plain word.
+func Show(text string) string {
+	const longest = 80
+	if len(text) > longest {
+		text = text[:longest] + "..."
+	}
+	quoted := strconv.Quote(text)
+	if text == "" || strings.Contains(text, " ") || len(quoted) != len(text)+2 {
+		return quoted
+	}
+	return text
+}
