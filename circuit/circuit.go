@@ -75,6 +75,7 @@ type Circuit struct {
 	inputs      []Port
 	outputs     []Port
 	assumptions []Assumption
+	obligations []Assumption
 }
 
 // Kind returns what the circuit states about itself.

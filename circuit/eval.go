@@ -17,7 +17,8 @@ type Trace []bool
 // Bit returns the value of a wire.
 func (t Trace) Bit(w Wire) bool { return t[w.Node()] != w.Negated() }
 
-// Eval returns the outputs for the inputs. Outside the domain it returns a [*DomainError].
+// Eval returns the outputs for the inputs. Outside the domain it returns a
+// [*DomainError], and where an obligation fails an [*ObligationError].
 func (c *Circuit) Eval(inputs Values) (Values, error) {
 	trace, err := c.Trace(inputs)
 	if err != nil {
@@ -37,6 +38,9 @@ func (c *Circuit) Trace(inputs Values) (Trace, error) {
 		if !trace.Bit(assumption.Wire) {
 			return nil, &DomainError{assumption.Text}
 		}
+	}
+	if err := c.checkObligations(trace); err != nil {
+		return nil, err
 	}
 	return trace, nil
 }
