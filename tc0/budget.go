@@ -1,0 +1,170 @@
+package tc0
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+const (
+	pollSteps  = 1 << 15 // between looks at the context
+	probeCount = 16      // a loop of fewer rounds is not worth probing
+)
+
+// probePlaces are where a loop is sampled, in hundredths of its length.
+var probePlaces = [...]int64{51, 29, 71, 11, 89}
+
+// A run is what a family shares with those that it uses during one build.
+type run struct {
+	ctx      context.Context
+	limits   circuit.Limits
+	steps    int64
+	ceiling  int64 // the limit on steps, or less during a probe
+	nextPoll int64
+	probing  bool
+	parts    map[partKey]*part
+}
+
+func newRun(ctx context.Context, limits circuit.Limits) *run {
+	limits = limits.OrDefault()
+	limits.Steps = min(limits.Steps, 1<<58) // leaves room for sums of steps
+	return &run{ctx: ctx, limits: limits, ceiling: limits.Steps}
+}
+
+// spend charges for work on e. A step is about one operation on machine words.
+func (m *machine) spend(e *expr, steps int) {
+	if m.steps += int64(steps); m.steps >= m.nextPoll {
+		m.poll(e)
+	}
+}
+
+func (m *machine) poll(e *expr) {
+	if m.steps > m.ceiling {
+		m.tooLong(e, "evaluation takes too long")
+	}
+	if err := m.ctx.Err(); err != nil {
+		m.refuse(e, err, "evaluation stopped")
+	}
+	m.nextPoll = min(m.steps+pollSteps, m.ceiling+1)
+}
+
+func (m *machine) tooLong(e *expr, format string, args ...any) {
+	m.refuse(e, overLimit(circuit.Steps, m.limits.Steps), format, args...)
+}
+
+func (r *run) setCeiling(ceiling int64) {
+	r.ceiling, r.nextPoll = ceiling, min(r.nextPoll, ceiling+1)
+}
+
+// affords reports whether so many rounds of a cost each are within the limit.
+func (m *machine) affords(rounds circuit.Int, cost int) bool {
+	count, ok := rounds.Int64()
+	return ok && count <= (m.ceiling-m.steps)/int64(cost)
+}
+
+// foresees reports whether a sample of a loop's rounds says that the loop would
+// pass the limit on steps. It lets nested loops be refused before they run.
+func (m *machine) foresees(rounds int64, round func(k int64)) bool {
+	if rounds < probeCount {
+		return false
+	}
+	share := (m.ceiling-m.steps)/rounds + 1
+	var total int64
+	for k, place := range probePlaces {
+		// Mixing odd and even rounds keeps the sample from falling in with a pattern.
+		at := (rounds/100*place+rounds%100*place/100)&^1 | int64(k&1)
+		// No two rounds can outvote the rest.
+		cost := m.probe(3*share, func() { round(at) })
+		if cost < share/16 {
+			return false
+		}
+		total += cost
+	}
+	return total > 7*share
+}
+
+// probe returns the steps that work takes in a dry pass, up to most.
+func (m *machine) probe(most int64, work func()) (cost int64) {
+	start, ceiling, probing := m.steps, m.ceiling, m.probing
+	dry, pass, sums, subscripts := m.dry, m.pass, m.sumsInUse, len(m.subscripts)
+	m.setCeiling(min(ceiling, start+most))
+	m.probing = true
+	m.goDry()
+	exempt := m.exempt
+	var err error
+	defer func() {
+		cost = min(m.steps-start-(m.exempt-exempt), most)
+		// Any other fault is left for the real pass, which meets faults in order.
+		if limit := new(circuit.LimitError); errors.As(err, &limit) && limit.Resource == circuit.Steps {
+			cost = most
+		}
+		m.setCeiling(min(ceiling+m.exempt-exempt, m.limits.Steps))
+		m.probing, m.dry, m.pass, m.sumsInUse, m.subscripts = probing, dry, pass, sums, m.subscripts[:subscripts]
+	}()
+	defer catch(&err)
+	work()
+	return 0
+}
+
+// once does work that later rounds will not repeat, so a probe must not count it.
+func (m *machine) once(work func()) {
+	if !m.probing {
+		work()
+		return
+	}
+	start, ceiling, exempt := m.steps, m.ceiling, m.exempt
+	m.setCeiling(m.limits.Steps)
+	work()
+	m.exempt = exempt + m.steps - start
+	m.setCeiling(min(ceiling+m.steps-start, m.limits.Steps))
+}
+
+func (m *machine) goDry() {
+	if !m.dry {
+		m.passes++
+		m.dry, m.pass = true, m.passes
+	}
+}
+
+// rehearse evaluates e for its cost alone.
+func (m *machine) rehearse(e *expr) {
+	m.add(e, one, m.pushSum())
+	m.popSum()
+}
+
+// each calls visit for every setting of an aggregate's variables, from the
+// given one inwards, that passes its filter.
+func (m *machine) each(e *expr, level int, visit func()) {
+	v, last := e.ranges[level], level == len(e.ranges)-1
+	low, high := m.index(v.low), m.index(v.high)
+	rounds, cost := high.Sub(low).Add(one), 1+e.cost/4+words(low)+words(high)
+	if rounds.Sign() <= 0 {
+		return
+	}
+	round := func(k int64, visit func()) {
+		m.spend(e, cost)
+		m.values[v.slot] = low.Add(circuit.NewInt(k))
+		switch {
+		case !last:
+			m.each(e, level+1, visit)
+		case e.filter == nil || m.index(e.filter).Sign() != 0:
+			visit()
+		}
+	}
+	count, _ := rounds.Int64()
+	if !m.affords(rounds, cost) || m.foresees(count, func(k int64) { round(k, func() { m.rehearse(e.args[0]) }) }) {
+		m.tooLong(e, "the loop over %s in %s..%s would take too long", v.name, showInt(low), showInt(high))
+	}
+	for k := range count {
+		round(k, visit)
+	}
+}
+
+// words returns the length of x in machine words, or 0 if it fits one.
+func words(x circuit.Int) int {
+	if _, small := x.Int64(); small {
+		return 0
+	}
+	return x.BitLen()/64 + 8 // and something for allocating it
+}

@@ -1,0 +1,203 @@
+package tc0
+
+import "github.com/tczero/tczero/circuit"
+
+// add adds scale * e to sum, making the gates that e calls for.
+func (m *machine) add(e *expr, scale circuit.Int, sum *linear) {
+	switch {
+	case e.op == opWire:
+		m.addWire(e, m.wire(e), scale, sum)
+	case e.sort == sortIndex:
+		m.addConstant(e, m.times(e, m.index(e), scale), sum)
+	case e.keep:
+		m.addKept(e, m.recall(e, false), scale, sum)
+	default:
+		m.addAnew(e, scale, sum)
+	}
+}
+
+// addAnew is add for an expression that mentions a wire and is not to be looked up.
+func (m *machine) addAnew(e *expr, scale circuit.Int, sum *linear) {
+	switch e.op {
+	case opWire:
+		m.addWire(e, m.wire(e), scale, sum)
+	case opUsedWire:
+		m.addWire(e, m.usedWire(e), scale, sum)
+	case opLet:
+		m.bindLet(e)
+		m.addLetBody(e, scale, sum)
+	case opAdd:
+		for _, arg := range e.args {
+			m.add(arg, scale, sum)
+		}
+	case opSubtract, opNegate:
+		m.add(e.args[0], scale.Neg(), sum)
+	case opMultiply:
+		factor, form := e.args[0], e.args[1]
+		if factor.sort != sortIndex {
+			factor, form = form, factor
+		}
+		m.add(form, m.times(e, m.index(factor), scale), sum)
+	case opIf:
+		m.add(m.branch(e), scale, sum)
+	case opSum:
+		m.each(e, 0, func() { m.add(e.args[0], scale, sum) })
+	case opNot:
+		m.addConstant(e, scale, sum)
+		m.addBit(e.args[0], scale.Neg(), sum)
+	case opEqual, opUnequal:
+		m.addEquality(e, scale, sum)
+	default:
+		m.addWire(e, m.gate(e), scale, sum)
+	}
+}
+
+func (m *machine) addLetBody(e *expr, scale circuit.Int, sum *linear) {
+	if d := e.decl; d.kept() {
+		m.addKept(e, m.recall(d.body, e.fresh), scale, sum)
+	} else {
+		m.add(d.body, scale, sum)
+	}
+}
+
+// addBit is add for an expression that must be a bit.
+func (m *machine) addBit(e *expr, scale circuit.Int, sum *linear) {
+	switch {
+	case e.sort == sortBit:
+		m.add(e, scale, sum)
+	case e.sort == sortIndex:
+		if m.indexBit(e) {
+			m.addConstant(e, scale, sum)
+		}
+	case e.op == opIf:
+		m.addBit(m.branch(e), scale, sum)
+	case e.op == opLet && choosesBit(e.decl.body):
+		m.bindLet(e)
+		m.spend(e, e.decl.body.cost/4)
+		m.addBit(e.decl.body, scale, sum)
+	default:
+		// Arithmetic, such as 1 - x, is a bit if its range says so.
+		form := m.pushSum()
+		m.add(e, one, form)
+		if low, high := m.flatten(e, form).Range(); !m.dry && (!isBit(low) || !isBit(high)) {
+			m.fail(e, "%s is not a bit: it is a form with the range %s..%s; compare it with a threshold",
+				m.src.brief(e.span), showInt(low), showInt(high))
+		}
+		terms, constant := form.terms.Terms()
+		m.addKept(e, &kept{terms: terms[:min(len(terms), 1)], constant: constant}, scale, sum)
+		m.popSum()
+	}
+}
+
+// choosesBit reports whether a form may be a bit by the branch that it takes.
+func choosesBit(e *expr) bool { return e.op == opIf || e.op == opLet }
+
+// gate makes the one threshold gate of an inequality or a connective.
+func (m *machine) gate(e *expr) circuit.Wire {
+	if m.sketch != nil {
+		return m.sketchGate(e)
+	}
+	sum := m.pushSum()
+	threshold, negated := m.inequality(e, sum)
+	wire := m.atLeast(e, m.store(e, sum), threshold).NotIf(negated)
+	m.popSum()
+	return wire
+}
+
+// inequality fills an empty sum so that e is sum >= threshold, or the negation of that.
+func (m *machine) inequality(e *expr, sum *linear) (threshold circuit.Int, negated bool) {
+	if e.op.compares() {
+		m.add(e.args[0], one, sum)
+		m.add(e.args[1], one.Neg(), sum)
+		return truth(e.op == opGreater || e.op == opAtMost), e.op == opLess || e.op == opAtMost
+	}
+	count := 0
+	if e.op.aggregates() {
+		m.each(e, 0, func() {
+			count++
+			m.addBit(e.args[0], one, sum)
+		})
+	} else {
+		for _, arg := range e.args {
+			if arg.sort != sortIndex {
+				count++
+				m.addBit(arg, one, sum)
+			} else if settles := e.op == opOr; m.indexBit(arg) == settles {
+				m.popSum()
+				m.pushSum()
+				return truth(!settles), false
+			} else if !settles {
+				count++
+				m.addConstant(e, one, sum)
+			}
+		}
+	}
+	if e.op == opAnd || e.op == opAll {
+		return circuit.NewInt(count), false
+	}
+	return one, false
+}
+
+// addEquality adds F == G or F % m == r, or a negation, as a form over one layer of gates.
+func (m *machine) addEquality(e *expr, scale circuit.Int, sum *linear) {
+	if e.op == opUnequal {
+		m.addConstant(e, scale, sum)
+		scale = scale.Neg()
+	}
+	form, rest := m.pushSum(), remainderOperand(e)
+	if rest == nil {
+		m.add(e.args[0], one, form)
+		m.add(e.args[1], one.Neg(), form)
+		m.addExactly(e, m.store(e, form), zero, scale, sum)
+		m.popSum()
+		return
+	}
+	m.add(rest.args[0], one, form)
+	s := m.store(e, form)
+	m.popSum()
+	modulus, remainder := m.index(rest.args[1]).Abs(), m.index(otherOperand(e, rest))
+	low, high := s.low.Add(s.offset), s.high.Add(s.offset)
+	m.beforeDivision(rest, high.Sub(low).Add(high.Abs()), modulus)
+	if m.dry || remainder.Sign() < 0 || remainder.Cmp(modulus) >= 0 {
+		return
+	}
+	value := low.Add(remainder.Sub(low).Mod(modulus))
+	count, ok := high.Sub(value).Div(modulus).Add(one).Int64()
+	if !ok || count > m.limits.Gates/2+1 {
+		m.refuse(rest, overLimit(circuit.Gates, m.limits.Gates),
+			"the form under %% has the range %s..%s, and each value with the remainder takes two gates", showInt(low), showInt(high))
+	}
+	for range count {
+		m.addExactly(e, s, value, scale, sum)
+		value = value.Add(modulus)
+	}
+}
+
+// addExactly adds scale * ([s >= value] - [s >= value+1]).
+func (m *machine) addExactly(e *expr, s stored, value, scale circuit.Int, sum *linear) {
+	step := m.atLeast
+	if m.sketch != nil {
+		step = m.sketchStep
+	}
+	m.addWire(e, step(e, s, value), scale, sum)
+	m.addWire(e, step(e, s, value.Add(one)), scale.Neg(), sum)
+}
+
+// body returns the wire of a statement's body. A bit that is a form over several
+// gates gets one more on top.
+func (m *machine) body(e *expr) circuit.Wire {
+	sum := m.pushSum()
+	defer m.popSum()
+	m.addBit(e, one, sum)
+	if m.dry {
+		return circuit.False
+	}
+	if len(sum.long) == 0 {
+		// Spare the builder a stored form of one wire.
+		terms, constant := m.flatten(e, sum).Terms()
+		if len(terms) == 1 && terms[0].Weight.BitLen() == 1 && constant.Cmp(truth(terms[0].Weight.Sign() < 0)) == 0 {
+			return terms[0].Wire.NotIf(constant.Sign() != 0)
+		}
+	}
+	return m.atLeast(e, m.store(e, sum), one)
+}

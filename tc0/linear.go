@@ -1,0 +1,144 @@
+package tc0
+
+import "github.com/tczero/tczero/circuit"
+
+const (
+	joinAfter = 1 << 20 // terms, beyond which repeated wires are joined to save memory
+	longForm  = 8       // terms, beyond which a kept form is referred to, not copied
+	mostLong  = 8       // such references in one sum
+)
+
+// A linear is a form under construction. Long kept forms stay whole in it, so
+// that comparing one with many thresholds costs nothing for each of its terms.
+type linear struct {
+	terms    circuit.Sum
+	constant circuit.Int
+	long     []multiple
+	joinAt   int
+	words    int64 // in long weights
+}
+
+type multiple struct {
+	*kept
+	scale circuit.Int
+}
+
+// A stored form can be compared with any number of thresholds.
+type stored struct {
+	form      circuit.Stored
+	low, high circuit.Int // its range, without the offset
+	offset    circuit.Int
+}
+
+func (m *machine) pushSum() *linear {
+	if m.sumsInUse == len(m.sums) {
+		m.sums = append(m.sums, new(linear))
+	}
+	sum := m.sums[m.sumsInUse]
+	m.sumsInUse++
+	sum.terms.Reset()
+	sum.constant, sum.long, sum.joinAt, sum.words = zero, sum.long[:0], joinAfter, 0
+	return sum
+}
+
+func (m *machine) popSum() { m.sumsInUse-- }
+
+func (m *machine) addWire(e *expr, wire circuit.Wire, weight circuit.Int, sum *linear) {
+	sum.terms.Add(wire, weight)
+	if size := words(weight); size > 0 {
+		m.spend(e, 4*size)
+		sum.words += int64(size)
+	} else if sum.terms.Len() < sum.joinAt {
+		return
+	}
+	if sum.terms.Len() < sum.joinAt && sum.words <= m.limits.Wires {
+		return
+	}
+	terms, _ := sum.terms.Terms()
+	m.spend(e, len(terms))
+	sum.joinAt, sum.words = max(joinAfter, 2*len(terms)), 0
+	for _, term := range terms {
+		sum.words += int64(words(term.Weight))
+	}
+	if sum.words > m.limits.Wires {
+		m.refuse(e, overLimit(circuit.Wires, m.limits.Wires), "the form is too large")
+	}
+}
+
+func (m *machine) addConstant(e *expr, constant circuit.Int, sum *linear) {
+	sum.constant = m.plus(e, sum.constant, constant)
+}
+
+func (m *machine) addKept(e *expr, k *kept, scale circuit.Int, sum *linear) {
+	m.addConstant(e, m.times(e, k.constant, scale), sum)
+	if len(k.terms) > longForm && len(sum.long) < mostLong {
+		sum.long = append(sum.long, multiple{k, scale})
+		return
+	}
+	m.addTerms(e, k.terms, scale, sum)
+}
+
+func (m *machine) addTerms(e *expr, terms []circuit.Term, scale circuit.Int, sum *linear) {
+	for _, term := range terms {
+		m.spend(e, 1)
+		m.addWire(e, term.Wire, m.times(e, term.Weight, scale), sum)
+	}
+}
+
+// flatten moves all of sum into its terms, and returns those.
+func (m *machine) flatten(e *expr, sum *linear) *circuit.Sum {
+	for _, long := range sum.long {
+		m.addTerms(e, long.terms, long.scale, sum)
+	}
+	sum.terms.AddConstant(sum.constant)
+	sum.long, sum.constant = sum.long[:0], zero
+	return &sum.terms
+}
+
+// store hands sum to the builder, unless it is made of kept forms in a way seen before.
+func (m *machine) store(e *expr, sum *linear) stored {
+	shared := len(sum.long) > 0 && sum.terms.Len() == 0
+	if m.spend(e, 8+2*sum.terms.Len()); m.dry {
+		return stored{}
+	}
+	var key string
+	offset := sum.constant
+	sum.constant = zero
+	if shared {
+		_, constant := sum.terms.Terms()
+		sum.terms.Reset()
+		offset, m.key = offset.Add(constant), m.key[:0]
+		for _, long := range sum.long {
+			m.key = appendInt(appendInt(m.key, circuit.NewInt(long.serial)), long.scale)
+		}
+		if s, ok := m.stored[string(m.key)]; ok {
+			s.offset = offset
+			return s
+		}
+		key = string(m.key)
+	}
+	s, terms := stored{offset: offset}, m.flatten(e, sum)
+	if m.sketch == nil {
+		s.form = m.builder.Store(terms)
+		m.checkBuilder(e)
+	}
+	if shared || m.sketch != nil || e.op.compares() && remainderOperand(e) != nil {
+		s.low, s.high = terms.Range()
+	}
+	if shared {
+		m.hold(len(key)/8 + 16)
+		m.stored[key] = s
+	}
+	return s
+}
+
+// atLeast returns the gate that compares a form with a threshold.
+func (m *machine) atLeast(e *expr, s stored, threshold circuit.Int) circuit.Wire {
+	if m.spend(e, 8); m.dry {
+		return circuit.False
+	}
+	wire := m.builder.Threshold(s.form, m.checked(e, threshold.Sub(s.offset)))
+	m.checkBuilder(e)
+	m.claim(wire)
+	return wire
+}

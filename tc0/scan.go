@@ -1,0 +1,133 @@
+package tc0
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	tokenEnd tokenKind = iota // of a statement
+	tokenName
+	tokenNumber
+	tokenString // its text is without the quotes
+	tokenSymbol // punctuation or a reserved word
+)
+
+type token struct {
+	span
+	kind tokenKind
+	text string
+}
+
+func (t token) String() string {
+	if t.kind == tokenEnd {
+		return "the end of the statement"
+	}
+	return strconv.Quote(shorten(t.text))
+}
+
+// Other words, such as gate and sum, are special only where they stand, and may be names.
+var reserved = map[string]bool{"and": true, "or": true, "not": true, "if": true, "else": true, "for": true, "in": true}
+
+// symbols lists a longer symbol before its prefix.
+var symbols = strings.Fields(".. == != <= >= < > = + - * / % ^ ( ) [ ] , .")
+
+// habits maps the spellings of other languages and of typeset text to ours.
+var habits = map[rune]string{
+	'&': "and", '|': "or", '!': "not", '~': "not", '≥': ">=", '≤': "<=", '≠': "!=", '−': "-", '–': "-",
+	'×': "*", '·': "*", '…': "..", '“': `"`, '”': `"`, '\'': `"`, '{': "(", '}': ")",
+}
+
+type scanner struct {
+	*source
+	offset int
+	open   bool // a statement has begun and its end is not yet reported
+}
+
+// scan returns the next token. A statement ends before a token in the first column.
+func (s *scanner) scan() token {
+	previous := s.offset
+	s.skipBlanks()
+	from := s.offset
+	if from == len(s.text) || s.open && s.text[from-1] == '\n' {
+		s.open = false
+		return token{span: span{previous, previous}}
+	}
+	s.open = true
+	kind, length := s.classify(s.text[from:])
+	s.offset += length
+	t := token{span{from, s.offset}, kind, s.text[from:s.offset]}
+	switch {
+	case kind == tokenString:
+		t.text = t.text[1 : length-1]
+	case kind == tokenName && reserved[t.text]:
+		t.kind = tokenSymbol
+	}
+	return t
+}
+
+func (s *scanner) skipBlanks() {
+	for {
+		rest := strings.TrimLeftFunc(s.text[s.offset:], isSpace)
+		s.offset = len(s.text) - len(rest)
+		if !strings.HasPrefix(rest, "#") {
+			return
+		}
+		s.offset += lengthWhile(rest, func(r rune) bool { return r != '\n' })
+	}
+}
+
+func (s *scanner) classify(rest string) (kind tokenKind, length int) {
+	first, _ := utf8.DecodeRuneInString(rest)
+	switch {
+	case isDigit(first):
+		return tokenNumber, s.numberLength(rest)
+	case isNamePart(first):
+		return tokenName, lengthWhile(rest, isNamePart)
+	case first == '"':
+		length = 1 + lengthWhile(rest[1:], func(r rune) bool { return r != '"' && !unicode.IsControl(r) })
+		if !strings.HasPrefix(rest[length:], `"`) {
+			s.fail(s.offset, "the quoted text has no closing quote")
+		}
+		return tokenString, length + 1
+	case strings.HasPrefix(rest, "**"):
+		s.fail(s.offset, "unexpected **; write ^ for a power")
+	case strings.HasPrefix(rest, "//"):
+		s.fail(s.offset, "unexpected //; / rounds down, and # starts a comment")
+	}
+	for _, symbol := range symbols {
+		if strings.HasPrefix(rest, symbol) {
+			return tokenSymbol, len(symbol)
+		}
+	}
+	if ours, ok := habits[first]; ok {
+		s.fail(s.offset, "unexpected character %q; write %s", first, ours)
+	}
+	if first == utf8.RuneError || first == 0 {
+		s.fail(s.offset, "the file is not text in UTF-8 or UTF-16")
+	}
+	panic(s.errorAt(s.offset, "unexpected character %q", first))
+}
+
+func (s *scanner) numberLength(rest string) int {
+	length := lengthWhile(rest, isDigit)
+	after := rest[length:]
+	if fraction, ok := strings.CutPrefix(after, "."); ok && lengthWhile(fraction, isDigit) > 0 {
+		s.fail(s.offset, "numbers are integers; scale the weights and the threshold")
+	}
+	if word := after[:lengthWhile(after, isNamePart)]; word != "" && !reserved[word] {
+		s.fail(s.offset+length, "a name cannot follow a number; write * for a product")
+	}
+	return length
+}
+
+func lengthWhile(text string, holds func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, holds))
+}
+
+func isDigit(r rune) bool    { return '0' <= r && r <= '9' }
+func isNamePart(r rune) bool { return r == '_' || isDigit(r) || unicode.IsLetter(r) }
