@@ -6,4 +6,5 @@ require (
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/stretchr/testify v1.12.1 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
+	gonum.org/v1/gonum v0.18.0 // indirect
 )
