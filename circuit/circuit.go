@@ -120,3 +120,14 @@ func (c *Circuit) Cone(roots ...Wire) []bool {
 	}
 	return needed
 }
+
+// WithPorts returns a circuit that shares the gates of c under other ports. The
+// inputs must hold exactly the input wires of c, in any order.
+func (c *Circuit) WithPorts(kind Kind, inputs, outputs []Port) (*Circuit, error) {
+	other := *c
+	other.kind, other.inputs, other.outputs = kind, inputs, outputs
+	if err := other.checkPorts(); err != nil {
+		return nil, err
+	}
+	return &other, nil
+}

@@ -74,6 +74,8 @@ type Counterexample struct {
 	Inputs circuit.Values `json:"inputs"`
 	Left   circuit.Values `json:"left"`
 	Right  circuit.Values `json:"right,omitempty"` // absent in a question about one circuit
+	// Obligation is the first obligation that fails on the input, if any does.
+	Obligation string `json:"obligation,omitempty"`
 }
 
 // Stats say where the time went. They vary from run to run.
