@@ -13,7 +13,9 @@ import (
 	"github.com/tczero/tczero/circuit/aiger"
 	"github.com/tczero/tczero/circuit/bench"
 	"github.com/tczero/tczero/circuit/blif"
+	"github.com/tczero/tczero/circuit/dot"
 	"github.com/tczero/tczero/circuit/th"
+	"github.com/tczero/tczero/circuit/verilog"
 )
 
 type format struct {
@@ -23,11 +25,13 @@ type format struct {
 }
 
 var formats = []format{
-	{".aag", aiger.Read, nil},
-	{".aig", aiger.Read, nil},
-	{".bench", bench.Read, nil},
-	{".blif", blif.Read, nil},
-	{".th", th.Read, nil},
+	{".aag", aiger.Read, aiger.WriteASCII},
+	{".aig", aiger.Read, aiger.Write},
+	{".bench", bench.Read, bench.Write},
+	{".blif", blif.Read, blif.Write},
+	{".dot", nil, dot.Write},
+	{".th", th.Read, th.Write},
+	{".v", nil, verilog.Write},
 }
 
 func formatOf(name string) format {

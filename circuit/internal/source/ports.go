@@ -1,16 +1,26 @@
 package source
 
 import (
+	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/tczero/tczero/circuit"
 )
+
+// EncodedNames at the end of a file's first line says that %XX in the name of
+// a port stands for a byte, and a last lone % for nothing.
+const EncodedNames = "Names are percent-encoded."
 
 // Finish declares a port for each input and output wire and builds the netlist.
 // A wire whose name is "" is anonymous.
 func (f *File) Finish(b *circuit.Builder, inputs, outputs []circuit.Wire, inputNames, outputNames []string) (*circuit.Circuit, error) {
 	if len(outputs) == 0 {
 		return nil, f.ErrorAt(0, "the netlist has no outputs")
+	}
+	if f.encoded {
+		decode(inputNames)
+		decode(outputNames)
 	}
 	if b.Err() == nil {
 		declare(b.Input, inputs, inputNames, "i")
@@ -49,5 +59,13 @@ func declare(add func(circuit.Port), wires []circuit.Wire, names []string, prefi
 		port := circuit.BitPort(name, wire)
 		port.Anonymous = names[k] == ""
 		add(port)
+	}
+}
+
+func decode(names []string) {
+	for k, name := range names {
+		if plain, err := url.PathUnescape(strings.TrimSuffix(name, "%")); err == nil {
+			names[k] = plain
+		}
 	}
 }

@@ -23,8 +23,9 @@ type File struct {
 	Rest   string // what has not been read
 	Line   int    // the number of the last line read
 
-	name string
-	err  error
+	name    string
+	encoded bool // the first line ends in [EncodedNames]
+	err     error
 }
 
 // Open returns a file over data, which is UTF-8 unless a byte-order mark says UTF-16.
@@ -41,6 +42,9 @@ func Open(ctx context.Context, name string, data []byte, limits circuit.Limits) 
 	default:
 		f.Rest = strings.TrimPrefix(string(data), "\ufeff")
 	}
+	start := *f
+	title, _ := start.Next()
+	f.encoded = strings.HasSuffix(strings.Join(strings.Fields(title), " "), EncodedNames)
 	return f, ctx.Err()
 }
 

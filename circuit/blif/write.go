@@ -1,0 +1,64 @@
+package blif
+
+import (
+	"context"
+	"io"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/circuit/internal/sink"
+)
+
+var syntax = sink.Syntax{Special: `#\=`}
+
+// Write writes c as one model, with its threshold gates expanded to adders and
+// without its assumptions.
+func Write(ctx context.Context, w io.Writer, model string, c *circuit.Circuit) error {
+	net, names, err := sink.Logic(ctx, c, syntax)
+	if err != nil {
+		return err
+	}
+	out := sink.New(ctx, w)
+	out.Print("# ", names.Title(), "\n.model ", sink.ModelName(model), "\n")
+	writePorts(out, ".inputs", names.Inputs)
+	writePorts(out, ".outputs", names.Outputs)
+	for k := 0; k < len(net.Gates) && !out.Failed(); k++ {
+		g := net.Gates[k]
+		out.Print(".names ", names.Node(g.X.Node()), " ", names.Node(g.Y.Node()), " ", names.Node(net.Wire(k).Node()), "\n")
+		if g.Xor {
+			out.Print("01 1\n10 1\n")
+		} else {
+			out.Print(column(g.X), column(g.Y), " 1\n")
+		}
+	}
+	for k, wire := range net.Outputs {
+		switch name, driver := names.Outputs[k], names.Node(wire.Node()); {
+		case wire == circuit.False:
+			out.Print(".names ", name, "\n")
+		case wire == circuit.True:
+			out.Print(".names ", name, "\n1\n")
+		case name != driver:
+			out.Print(".names ", driver, " ", name, "\n", column(wire), " 1\n")
+		}
+	}
+	out.Print(".end\n")
+	return out.Flush()
+}
+
+func column(wire circuit.Wire) string {
+	if wire.Negated() {
+		return "0"
+	}
+	return "1"
+}
+
+func writePorts(out sink.Writer, keyword string, names []string) {
+	const perLine = 8
+	out.Print(keyword)
+	for k, name := range names {
+		if k > 0 && k%perLine == 0 {
+			out.Print(" \\\n")
+		}
+		out.Print(" ", name)
+	}
+	out.Print("\n")
+}
