@@ -64,6 +64,20 @@ func WriteBytes(ctx context.Context, path string, data []byte) error {
 	})
 }
 
+// Scratch writes a temporary file with the given extension, lends it to use, and removes it.
+func Scratch(ctx context.Context, extension string, fill func(io.Writer) error, use func(path string) error) error {
+	file, err := os.CreateTemp("", "tczero-*"+extension)
+	if err != nil {
+		return err
+	}
+	pending.Store(file.Name(), nil)
+	defer discard(file.Name())
+	if err := errors.Join(stream(ctx, file.Name(), file, fill), file.Close()); err != nil {
+		return err
+	}
+	return use(file.Name())
+}
+
 // Check reports the common reasons why path cannot be written, so that a command
 // can fail before its long work and not after.
 func Check(path string) error {

@@ -102,3 +102,11 @@ func InOrder[I, R any](ctx context.Context, jobs int, items []I, task func(conte
 	}
 	return nil
 }
+
+// WithTimeout is [context.WithTimeout], but a timeout of zero is none.
+func WithTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, timeout)
+}

@@ -1,0 +1,154 @@
+// Package cli is the tczero command line, with a file for each command.
+// No other package prints, reads flags or chooses an exit status.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/atomicfile"
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/internal/version"
+	"github.com/tczero/tczero/internal/work"
+)
+
+// commands are the subcommands, in the order of the help text.
+var commands = []func(*app) *cobra.Command{
+	listCommand,
+	evalCommand,
+	buildCommand,
+	tableCommand,
+	verifyCommand,
+	proveCommand,
+}
+
+// An app is what every command shares.
+type app struct {
+	stdin  io.Reader
+	stdout *output // results; a failed write becomes exit 2, so commands need not check
+	stderr io.Writer
+	limits circuit.Limits
+}
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		if <-signals == os.Interrupt {
+			cancel(exitInterrupted)
+		} else {
+			cancel(exitTerminated)
+		}
+	}()
+	defer atomicfile.Abandon()
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs a command line and returns its exit status, soon after ctx ends at the latest.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: &output{w: stdout}, stderr: stderr}
+	_, err := work.Guard(ctx, func() (*cobra.Command, error) {
+		root := a.root()
+		root.SetArgs(append([]string{}, args...))
+		if err := root.ExecuteContext(ctx); a.stdout.err == nil {
+			return nil, err
+		}
+		return nil, a.stdout.err
+	})
+	return int(a.finish(ctx, err))
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tczero",
+		Short: "Build threshold circuits, measure them and prove them equal",
+		Long: `tczero builds threshold circuits, measures them over n, and proves them equal to
+recursive solvers, to netlists and to the circuits in a transformer's weights.
+
+` + specHelp + `
+
+Exit status: 0 holds, 1 refuted, 2 bad input or usage, 3 undecided.`,
+		Example: `  tczero list
+  tczero eval hanoi.move --n 3 i=5
+  tczero table hanoi.move hanoi.recursive --n '4..256*2'
+  tczero verify hanoi.move hanoi.recursive --n 1..64`,
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("tczero {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	addLimitFlags(root, &a.limits)
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+const specHelp = `A SPEC is NAME[:key=value,...]. NAME is a built-in (see "tczero list") or a file:
+a family (.tc0), a netlist (.aig .aag .blif .bench .th) or a model (.safetensors).`
+
+// catalog resolves names as the command line does, with paths relative to the working directory.
+func (a *app) catalog() catalog.Catalog { return catalog.Catalog{Limits: a.limits} }
+
+// bind opens the SPECs and returns them once for each n, or just once without --n.
+func (a *app) bind(ctx context.Context, texts []string, ns nFlag) ([][]*catalog.Spec, error) {
+	specs, err := a.catalog().OpenAll(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Bind(specs, ns)
+}
+
+// open opens the SPEC of a command about one circuit, at the only value of --n if there is one.
+func (a *app) open(ctx context.Context, text string, ns nFlag) (*catalog.Spec, error) {
+	if len(ns) > 1 {
+		return nil, fmt.Errorf("--n %s is %d values, but this command takes one", &ns, len(ns))
+	}
+	if len(ns) == 0 {
+		return a.catalog().Open(ctx, text)
+	}
+	bound, err := a.bind(ctx, []string{text}, ns)
+	if err != nil {
+		return nil, err
+	}
+	return bound[0][0], nil
+}
+
+// printJSON prints a value on one line.
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// An output remembers the first write that failed.
+type output struct {
+	w   io.Writer
+	err error
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	if o.err != nil {
+		return 0, o.err
+	}
+	n, err := o.w.Write(p)
+	o.err = err
+	return n, err
+}

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/internal/examples"
+)
+
+type evalFlags struct {
+	ns     nFlag
+	inputs string
+	json   bool
+}
+
+func evalCommand(a *app) *cobra.Command {
+	var flags evalFlags
+	cmd := &cobra.Command{
+		Use:   "eval SPEC [port=value ...]",
+		Short: "Run a circuit on an input",
+		Long: `Eval runs a circuit and prints its outputs. An array is written x=1,0,1.
+
+With --inputs it runs each line of a file: a JSON object with a number, a string or
+a list for each input port. A line may also give output ports, as the values to
+expect, and its own n.
+
+Exit status: 0, or 1 if an expected output is not met. An input outside the
+circuit's domain is exit 2.`,
+		Example: `  tczero eval hanoi.move --n 3 i=5
+  tczero eval checkers.prefix --n 1 length=1,1,1 i=2 --json
+  tczero eval hanoi.move --n 3 --inputs moves.jsonl
+  tczero eval hanoi_move_n8.safetensors:bits=i,fields=disk+src+dst i=5 --forward`,
+		Args:              arguments(1, -1),
+		ValidArgsFunction: completeSpec,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.eval(cmd.Context(), args[0], args[1:], flags) },
+	}
+	flags.ns.addOne(cmd)
+	addJSONFlag(cmd, &flags.json)
+	cmd.Flags().StringVar(&flags.inputs, "inputs", "", "run each line of a JSON Lines `FILE`, or of standard input for -")
+	return cmd
+}
+
+// reading returns the way to run the SPEC that the flags ask for.
+func (f evalFlags) reading() examples.Reading {
+	return examples.AsCircuit
+}
+
+func (a *app) eval(ctx context.Context, text string, values []string, flags evalFlags) error {
+	spec, err := a.open(ctx, text, flags.ns)
+	if err != nil {
+		return err
+	}
+	e := &evaluation{app: a, spec: spec, flags: flags}
+	if flags.inputs != "" {
+		if len(values) > 0 {
+			return fmt.Errorf("unexpected argument %q; with --inputs, the values come from the file", values[0])
+		}
+		return e.file(ctx, flags.inputs)
+	}
+	example, err := examples.FromArguments(values)
+	if err != nil {
+		return err
+	}
+	outcome, err := e.run(ctx, example)
+	if err != nil {
+		return err
+	}
+	if len(outcome.Expected) > 0 {
+		return fmt.Errorf("%s is an output, not an input; expected outputs go in a file for --inputs", outcome.Expected[0].Port)
+	}
+	return e.print(outcome)
+}
+
+// An evaluation runs examples on a SPEC, and builds it again only when n changes.
+type evaluation struct {
+	*app
+	spec  *catalog.Spec
+	flags evalFlags
+
+	subject *examples.Subject
+	n       *int // the example's n for which subject was made
+}
+
+func (e *evaluation) file(ctx context.Context, path string) error {
+	var input io.Reader = e.stdin
+	if path == "-" {
+		path = "standard input"
+	} else {
+		file, err := os.Open(path)
+		if err != nil {
+			return catalog.Unreadable(path, err)
+		}
+		defer func() { _ = file.Close() }()
+		input = file
+	}
+	const shown = 10
+	lines, missed := 0, 0
+	for example, err := range examples.Read(input, path, e.limits) {
+		if err != nil {
+			return err
+		}
+		outcome, err := e.run(ctx, example)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", path, example.Line, err)
+		}
+		if err := errors.Join(e.print(outcome), ctx.Err()); err != nil {
+			return err
+		}
+		if lines++; len(outcome.Missed) > 0 {
+			if missed++; missed <= shown {
+				fmt.Fprintf(e.stderr, "%s:%d: %s\n", path, example.Line, outcome.Mismatch())
+			}
+		}
+	}
+	if missed == 0 {
+		return nil
+	}
+	fmt.Fprintf(e.stderr, "tczero: %d of %d lines did not give the expected outputs\n", missed, lines)
+	return exitRefuted
+}
+
+func (e *evaluation) run(ctx context.Context, example examples.Example) (examples.Outcome, error) {
+	n, err := example.TakeN(e.spec)
+	if err != nil {
+		return examples.Outcome{}, err
+	}
+	spec := e.spec
+	if n != nil {
+		if spec, err = spec.At(*n); err != nil {
+			return examples.Outcome{}, err
+		} else if *spec.N() != *n {
+			return examples.Outcome{}, fmt.Errorf("n = %d, but the command line sets n = %d", *n, *spec.N())
+		}
+	}
+	if n = spec.N(); e.subject == nil || e.n != nil && (n == nil || *n != *e.n) {
+		if e.subject, err = e.flags.reading()(ctx, spec); err != nil {
+			return examples.Outcome{}, err
+		}
+		e.n = n
+	}
+	return e.subject.Run(ctx, example)
+}
+
+func (e *evaluation) print(outcome examples.Outcome) error {
+	if e.flags.json {
+		return e.printJSON(outcome.Outputs)
+	}
+	_, err := fmt.Fprintln(e.stdout, outcome.Outputs)
+	return err
+}

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/internal/verify"
+)
+
+func proveCommand(a *app) *cobra.Command {
+	var flags questionFlags
+	cmd := &cobra.Command{
+		Use:   "prove SPEC [--n N]",
+		Short: "Prove that every output is 1 on the domain",
+		Long: `Prove shows that every output of a circuit is 1 on every input of its domain, or
+shows an input where one is not. Write a property as a family with a bit output.
+
+Exit status: 0 holds, 1 refuted, 2 bad input or usage, 3 undecided.`,
+		Example: `  tczero prove invariant.tc0 --n 1..32
+  tczero prove invariant.tc0 --n 64 --outputs legal --timeout 1m`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeSpec,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.ask(cmd.Context(), args, flags, func(ctx context.Context, specs []*catalog.Spec, options verify.Options) (verify.Result, error) {
+				return verify.Property(ctx, specs[0], options)
+			})
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}

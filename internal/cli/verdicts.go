@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/tczero/tczero/internal/span"
+	"github.com/tczero/tczero/internal/verify"
+	"github.com/tczero/tczero/sat"
+)
+
+// A verdictSheet prints results for people, a row as soon as each is known.
+type verdictSheet struct {
+	w      io.Writer
+	rows   int
+	domain string                // the last one printed
+	ns     map[sat.Verdict][]int // for the summary
+}
+
+func newVerdictSheet(w io.Writer) *verdictSheet {
+	return &verdictSheet{w: w, ns: map[sat.Verdict][]int{}}
+}
+
+// indent puts a result's details under its verdict.
+const indent = "        "
+
+func (s *verdictSheet) add(r verify.Result) error {
+	var text strings.Builder
+	if s.rows++; s.rows == 1 {
+		s.heading(&text, r)
+	}
+	n := "-"
+	if r.N != nil {
+		n = strconv.Itoa(*r.N)
+		s.ns[r.Verdict.Truth()] = append(s.ns[r.Verdict.Truth()], *r.N)
+	}
+	sizes := sizeCells(r.LeftSize)
+	if r.Right != "" {
+		sizes += sizeCells(r.RightSize)
+	}
+	row := fmt.Sprintf("%6s  %-10s%s  %8.3f  %s", n, r.Verdict, sizes, r.Seconds, r.Method)
+	fmt.Fprintln(&text, strings.TrimRight(row, " "))
+	if r.Domain != s.domain && r.Domain != "" {
+		s.domain = r.Domain
+		fmt.Fprintf(&text, "%sdomain: %s\n", indent, r.Domain)
+	}
+	for _, line := range details(r) {
+		fmt.Fprintln(&text, indent+line)
+	}
+	_, err := io.WriteString(s.w, text.String())
+	return err
+}
+
+func (s *verdictSheet) heading(w io.Writer, r verify.Result) {
+	field := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(w, "%-8s%s\n", name+":", value)
+		}
+	}
+	sizes := fmt.Sprintf(sizeFormat, "depth", "gates")
+	if r.Right == "" {
+		field("claim", "every output of "+r.Left+" is 1")
+	} else {
+		field("left", r.Left)
+		field("right", r.Right)
+		sizes = fmt.Sprintf(sizeFormat+sizeFormat, "left depth", "gates", "right depth", "gates")
+	}
+	s.domain = r.Domain
+	field("domain", r.Domain)
+	field("model", r.Derivation)
+	fmt.Fprintf(w, "\n%6s  %-10s%s  %8s  %s\n", "n", "verdict", sizes, "seconds", "method")
+}
+
+const sizeFormat = "  %11s %9s"
+
+func sizeCells(size *verify.Size) string {
+	if size == nil {
+		return fmt.Sprintf(sizeFormat, "-", "-")
+	}
+	return fmt.Sprintf(sizeFormat, strconv.Itoa(size.Depth), strconv.Itoa(size.Gates))
+}
+
+func details(r verify.Result) []string {
+	lines := r.Explanation()
+	if r.Stats != nil {
+		lines = append(lines, "answered by: "+cmp.Or(r.Stats.Engine, "-"))
+		for _, phase := range r.Stats.Phases {
+			lines = append(lines, strings.TrimRight(fmt.Sprintf("%8.3f s  %-12s  %s", phase.Seconds, phase.Name, phase.Detail), " "))
+		}
+	}
+	return lines
+}
+
+// summarize says at which n each thing happened, if there were several.
+func (s *verdictSheet) summarize() {
+	if s.rows < 2 {
+		return
+	}
+	var parts []string
+	for _, verdict := range []sat.Verdict{sat.Proved, sat.Refuted, sat.Undecided} {
+		if ns := s.ns[verdict]; len(ns) > 0 {
+			parts = append(parts, fmt.Sprintf("%s for n = %s", verdict, span.Format(ns)))
+		}
+	}
+	fmt.Fprintf(s.w, "\n%s\n", strings.Join(parts, "; "))
+}

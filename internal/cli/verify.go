@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/internal/atomicfile"
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/internal/verify"
+	"github.com/tczero/tczero/internal/work"
+	"github.com/tczero/tczero/sat"
+)
+
+// questionFlags are the flags of verify and prove.
+type questionFlags struct {
+	ns            nFlag
+	timeout       timeoutFlag
+	json          bool
+	jobs          int
+	save          string
+	engine        string
+	match, domain string
+	options       verify.Options
+}
+
+func verifyCommand(a *app) *cobra.Command {
+	var flags questionFlags
+	cmd := &cobra.Command{
+		Use:   "verify SPEC SPEC [--n N]",
+		Short: "Prove two circuits equal, or show an input where they differ",
+		Long: `Verify proves that two circuits give the same outputs on every input of their
+domain, or shows an input where they do not. Ports are matched by name and
+compared by value.
+
+` + specHelp + `
+
+Exit status: 0 equivalent, 1 different, 2 bad input or usage, 3 undecided.
+Over several n, 2 wins over 1, and 1 over 3.`,
+		Example: `  tczero verify hanoi.move hanoi.recursive --n 1..64
+  tczero verify hanoi.move.printed hanoi.recursive:target=1 --n 2 --save wrong.jsonl
+  tczero verify hanoi.move:n=8 hanoi_move_n8.safetensors:bits=i,fields=disk+src+dst
+  tczero verify before.aig after.blif --timeout 30s --cross-check cadical`,
+		Args:              arguments(2, 2),
+		ValidArgsFunction: completeSpec,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.ask(cmd.Context(), args, flags, func(ctx context.Context, specs []*catalog.Spec, options verify.Options) (verify.Result, error) {
+				return verify.Pair(ctx, specs[0], specs[1], options)
+			})
+		},
+	}
+	flags.add(cmd)
+	addChoiceFlag(cmd, &flags.match, "match", "how to pair the wires of a netlist", "name", "position")
+	addChoiceFlag(cmd, &flags.domain, "domain", "require the same assumptions, or compare where both sides' hold", "same", "common")
+	cmd.Flags().StringVar(&flags.options.Emit, "emit", "", "first write the question to a `FILE`.cnf or .opb, satisfiable if the circuits differ")
+	cmd.Flags().StringVar(&flags.options.CrossCheck, "cross-check", "", "also run a DIMACS `SOLVER` on the plain encoding, and fail if it disagrees")
+	return cmd
+}
+
+func (f *questionFlags) add(cmd *cobra.Command) {
+	f.ns.addRange(cmd)
+	addJSONFlag(cmd, &f.json)
+	addJobsFlag(cmd, &f.jobs)
+	cmd.Flags().Var(&f.timeout, "timeout", "give up on an n after this long, building included (default: never)")
+	cmd.Flags().StringSliceVar(&f.options.Prover.Outputs, "outputs", nil, "consider only these output `PORTS`, as in a,b")
+	addChoiceFlag(cmd, &f.engine, "engine", "use only this engine", "auto", string(sat.Exhaustive), string(sat.SAT), string(sat.BDD))
+	cmd.Flags().BoolVar(&f.options.Stats, "stats", false, "show where the time went")
+	cmd.Flags().StringVar(&f.save, "save", "", "write the first counterexample to a `FILE` that eval --inputs reads")
+}
+
+func (a *app) questionOptions(f questionFlags) (verify.Options, error) {
+	options := f.options
+	options.Timeout = time.Duration(f.timeout)
+	options.Prover.Limits = a.limits
+	options.Prover.ByPosition = f.match == "position"
+	options.Prover.CommonDomain = f.domain == "common"
+	if f.engine != "auto" {
+		options.Prover.Engine = sat.Engine(f.engine)
+	}
+	if outputs := options.Prover.Outputs; outputs != nil && len(outputs) == 0 {
+		return options, errors.New("--outputs names no port")
+	}
+	if options.Emit != "" && len(f.ns) > 1 {
+		return options, fmt.Errorf("--emit writes one question, but --n %s is %d", &f.ns, len(f.ns))
+	}
+	if f.save != "" {
+		if err := atomicfile.Check(f.save); err != nil {
+			return options, err
+		}
+	}
+	return options, options.Check()
+}
+
+type decider func(context.Context, []*catalog.Spec, verify.Options) (verify.Result, error)
+
+// ask decides a question at each n and prints the results in order.
+func (a *app) ask(ctx context.Context, texts []string, flags questionFlags, decide decider) error {
+	options, err := a.questionOptions(flags)
+	if err != nil {
+		return err
+	}
+	bound, err := a.bind(ctx, texts, flags.ns)
+	if err != nil {
+		return err
+	}
+	sheet := newVerdictSheet(a.stdout)
+	show := sheet.add
+	if flags.json {
+		show = func(result verify.Result) error { return a.printJSON(result) }
+	}
+	worst := exitHolds
+	bar := a.startProgress("proving", len(bound))
+	defer bar.close()
+	err = work.InOrder(ctx, flags.jobs, bound, func(ctx context.Context, specs []*catalog.Spec) (verify.Result, error) {
+		return decide(ctx, specs, options)
+	}, func(result verify.Result) error {
+		first := worst != exitRefuted
+		worst = worst.and(statusOf(result.Verdict.Truth()))
+		if err := bar.step(func() error { return show(result) }); err != nil {
+			return err
+		}
+		if first && worst == exitRefuted && flags.save != "" {
+			return saveCounterexample(ctx, flags.save, result)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	bar.close()
+	sheet.summarize()
+	return worst
+}
+
+func saveCounterexample(ctx context.Context, path string, result verify.Result) error {
+	line, err := json.Marshal(result.Replay)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(ctx, path, append(line, '\n'))
+}

@@ -1,0 +1,211 @@
+// Package verify is the one place that turns SPECs into a verdict.
+//
+// It builds the circuits and asks the prover. If a side is a transformer, a proof
+// about its circuit is not yet one about the softmax model; softmax.go has the
+// rules that close the gap.
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/internal/examples"
+	"github.com/tczero/tczero/internal/work"
+	"github.com/tczero/tczero/sat"
+)
+
+// Options adjust a question. The zero value is the usual choice.
+type Options struct {
+	Prover sat.Options
+	// Timeout, if not zero, covers everything from building on.
+	Timeout time.Duration
+	// Stats asks for [Result.Stats].
+	Stats bool
+	// Emit is a .cnf or .opb file to which the question about a pair is written first.
+	Emit string
+	// CrossCheck is a DIMACS solver that must agree with the prover about a pair.
+	CrossCheck string
+}
+
+// Pair decides whether two bound SPECs are equal. Running out of time is the
+// verdict Undecided, and ctx's end is an error.
+func Pair(ctx context.Context, left, right *catalog.Spec, options Options) (Result, error) {
+	q := &question{specs: []*catalog.Spec{left, right}, options: options, proved: Equivalent, refuted: Different}
+	return q.answer(ctx, Result{Left: left.Text, Right: right.Text})
+}
+
+// Property decides whether every output of a bound SPEC is 1 on its domain.
+func Property(ctx context.Context, spec *catalog.Spec, options Options) (Result, error) {
+	q := &question{specs: []*catalog.Spec{spec}, options: options, proved: Holds, refuted: Refuted}
+	return q.answer(ctx, Result{Left: spec.Text})
+}
+
+// A question is about one SPEC or two.
+type question struct {
+	specs           []*catalog.Spec
+	sides           []*catalog.Instance
+	options         Options
+	proved, refuted Verdict
+
+	// The work may outlive its deadline, so what it has learnt so far is kept under a lock.
+	mutex  sync.Mutex
+	result Result
+	stats  Stats
+	stage  string // what is being done, for the message when time runs out
+}
+
+func (q *question) isPair() bool { return len(q.specs) == 2 }
+
+// note changes the result.
+func (q *question) note(change func(*Result)) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	change(&q.result)
+}
+
+// begin starts a stage. The function that it returns ends it, as a phase in the statistics.
+func (q *question) begin(phase, stage string) func() {
+	start := time.Now()
+	q.note(func(*Result) { q.stage = stage })
+	return func() {
+		q.note(func(*Result) {
+			q.stats.Phases = append(q.stats.Phases, Phase{Name: phase, Seconds: Seconds(time.Since(start))})
+		})
+	}
+}
+
+func (q *question) answer(parent context.Context, result Result) (Result, error) {
+	start := time.Now()
+	ctx, cancel := work.WithTimeout(parent, q.options.Timeout)
+	defer cancel()
+	result.N = catalog.SharedN(q.specs...)
+	q.result = result
+	out, err := work.Guard(ctx, func() (outcome, error) { return q.decide(ctx) })
+
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	switch {
+	case parent.Err() != nil:
+		return Result{}, parent.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		out = outcome{reason: fmt.Sprintf("out of time after %v, %s", q.options.Timeout, q.stage)}
+	case err != nil:
+		return Result{}, err
+	}
+	result = q.result
+	result.Seconds = Seconds(time.Since(start))
+	result.Verdict = map[sat.Verdict]Verdict{sat.Proved: q.proved, sat.Refuted: q.refuted, sat.Undecided: Undecided}[out.verdict]
+	result.Reason, result.Evidence, result.Counterexample, result.Replay = out.reason, out.evidence, out.counterexample, out.replay
+	if out.verdict != sat.Proved {
+		result.Method = ""
+	}
+	if q.options.Stats {
+		result.Stats = &Stats{q.stats.Engine, slices.Clone(q.stats.Phases)}
+	}
+	return result, nil
+}
+
+// An outcome is the part of a result that is final only when the work is done.
+type outcome struct {
+	verdict        sat.Verdict
+	reason         string
+	evidence       []Evidence
+	counterexample *sat.Counterexample
+	replay         circuit.Values
+}
+
+func (q *question) decide(ctx context.Context) (outcome, error) {
+	if err := q.build(ctx); err != nil {
+		return outcome{}, err
+	}
+	if q.options.Emit != "" {
+		if err := q.emit(ctx); err != nil {
+			return outcome{}, err
+		}
+	}
+	out, err := q.prove(ctx)
+	if err == nil && q.options.CrossCheck != "" && out.verdict != sat.Undecided {
+		err = q.crossCheck(ctx, out.verdict)
+	}
+	if err == nil && out.counterexample != nil {
+		out.replay = q.replayable(out.counterexample.Inputs)
+	}
+	return out, err
+}
+
+// build makes the sides at the same time. If both fail, the error is the left one's.
+func (q *question) build(ctx context.Context) error {
+	defer q.begin("build", "while building")()
+	sides := make([]int, len(q.specs))
+	for k := range sides {
+		sides[k] = k
+	}
+	return work.InOrder(ctx, 0, sides, func(ctx context.Context, k int) (*catalog.Instance, error) {
+		side, err := q.specs[k].Build(ctx)
+		if err != nil {
+			return nil, err
+		}
+		size := sizeOf(side.Circuit)
+		q.note(func(r *Result) { *[]**Size{&r.LeftSize, &r.RightSize}[k] = size })
+		return side, nil
+	}, func(side *catalog.Instance) error {
+		q.sides = append(q.sides, side)
+		return nil
+	})
+}
+
+func (q *question) prove(ctx context.Context) (outcome, error) {
+	defer q.begin("prove", "while proving")()
+	var proof sat.Result
+	var err error
+	if q.isPair() {
+		proof, err = sat.Equivalent(ctx, q.sides[0].Circuit, q.sides[1].Circuit, q.options.Prover)
+	} else {
+		proof, err = sat.Holds(ctx, q.sides[0].Circuit, q.options.Prover)
+	}
+	if err != nil {
+		return outcome{}, q.locate(err)
+	}
+	q.note(func(r *Result) {
+		r.Method, r.Domain, q.stats.Engine = proof.Method, proof.Domain, proof.Stats.Engine
+		for _, phase := range proof.Stats.Phases {
+			q.stats.Phases = append(q.stats.Phases, Phase{phase.Name, Seconds(phase.Time), phase.Detail})
+		}
+	})
+	if proof.Verdict == sat.Undecided {
+		return outcome{reason: "the prover's engines cannot take a question of this size"}, ctx.Err()
+	}
+	return outcome{verdict: proof.Verdict, counterexample: proof.Counterexample}, nil
+}
+
+// locate says which question the prover's error is about, since it knows only "left" and "right".
+func (q *question) locate(err error) error {
+	place := q.specs[0].Text
+	if q.isPair() {
+		place += " against " + q.specs[1].Text
+	}
+	if n := catalog.SharedN(q.specs...); n != nil {
+		place += fmt.Sprintf(" at n = %d", *n)
+	}
+	return fmt.Errorf("%s: %w", place, err)
+}
+
+// replayable spells an input so that eval takes it for either side: wire by wire
+// where a netlist met typed ports by name.
+func (q *question) replayable(inputs circuit.Values) circuit.Values {
+	isNetlist := func(side *catalog.Instance) bool { return side.Circuit.Kind() == circuit.Netlist }
+	k := slices.IndexFunc(q.sides, isNetlist)
+	if k < 0 || !q.isPair() || q.options.Prover.ByPosition || circuit.Unnamed(q.sides[k].Circuit.Inputs()) {
+		return inputs
+	}
+	if wires, err := examples.Wires(q.sides[1-k].Circuit.Inputs(), inputs); err == nil {
+		return wires
+	}
+	return inputs
+}
