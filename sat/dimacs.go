@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/encode"
 )
 
 // WriteDIMACS writes a formula that is satisfiable exactly when the circuits differ
@@ -66,9 +67,9 @@ func (f *plainCNF) encode(ctx context.Context, m *miter) error {
 		differences[k] = plainLiteral(wire)
 	}
 	f.clause(append(differences, plainLiteral(circuit.False))...)
-	for _, d := range digitsOf(c) {
-		if d.oneHot {
-			f.exactlyOne(d.wires)
+	for _, d := range encode.Digits(c) {
+		if d.OneHot {
+			f.exactlyOne(d.Wires)
 		}
 	}
 	sums := make([][]int, c.Forms())

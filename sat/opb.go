@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/encode"
 )
 
 // WriteOPB is like [WriteDIMACS] but writes pseudo-Boolean constraints in the format
@@ -42,10 +43,10 @@ func (m *miter) constraints(ctx context.Context, yield func(*circuit.Sum)) error
 	}
 	count(one, one.Neg(), m.domain)
 	count(one, one.Neg(), m.differences...)
-	for _, d := range digitsOf(m.joint) {
-		if d.oneHot {
-			count(one, one.Neg(), d.wires...)
-			count(one.Neg(), one, d.wires...)
+	for _, d := range encode.Digits(m.joint) {
+		if d.OneHot {
+			count(one, one.Neg(), d.Wires...)
+			count(one.Neg(), one, d.Wires...)
 		}
 	}
 	for node, needed := range m.joint.Cone(append(m.differences, m.domain)...) {

@@ -23,6 +23,7 @@ func (p problem) roots() []circuit.Wire { return append(slices.Clip(p.goals), p.
 type finding struct {
 	inputs circuit.Values // nil if there is none
 	method string
+	engine string // the one that finished
 }
 
 // A prover carries the options and statistics of one question.
@@ -40,19 +41,21 @@ func answer(ctx context.Context, opts Options, steps func(*prover, *Result) erro
 	p := &prover{opts: opts, stats: &recorder{}}
 	var result Result
 	err := steps(p, &result)
-	if err != nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, errGaveUp) {
+	switch {
+	case err == nil:
+	case errors.Is(err, context.DeadlineExceeded):
+		result = Result{Domain: result.Domain, Reason: "out of time"}
+	case errors.Is(err, errGaveUp):
+		result = Result{Domain: result.Domain, Reason: err.Error()}
+	default:
 		return Result{}, err
-	}
-	if err != nil {
-		result = Result{Verdict: Undecided, Domain: result.Domain}
-		p.stats.credit("")
 	}
 	result.Stats = p.stats.snapshot()
 	return result, nil
 }
 
 // errGaveUp is how an engine says that the problem is beyond it.
-var errGaveUp = errors.New("the engine gave up")
+var errGaveUp = errors.New("too large for the prover")
 
 // within returns the prover for a side question, whose phases carry its name.
 func (p *prover) within(name string) *prover {
@@ -64,7 +67,7 @@ func (p *prover) start(phase string) (done func(detail string)) {
 }
 
 func (p *prover) checkInhabited(ctx context.Context, c *circuit.Circuit, domain circuit.Wire) error {
-	if slices.ContainsFunc(digitsOf(c), func(d digit) bool { return d.radix() == 0 }) {
+	if slices.Contains(radicesOf(c), 0) {
 		return ErrEmptyDomain
 	}
 	if domain == circuit.True {
@@ -80,15 +83,18 @@ func (p *prover) checkInhabited(ctx context.Context, c *circuit.Circuit, domain 
 // search solves a problem completely, or fails.
 func (p *prover) search(ctx context.Context, q problem) (finding, error) {
 	q.goals = slices.DeleteFunc(slices.Clone(q.goals), func(w circuit.Wire) bool { return w == circuit.False })
-	if len(q.goals) == 0 || slices.ContainsFunc(digitsOf(q.circuit), func(d digit) bool { return d.radix() == 0 }) {
-		p.stats.credit(structural)
-		return finding{method: structural}, ctx.Err()
+	if len(q.goals) == 0 || slices.Contains(radicesOf(q.circuit), 0) {
+		return p.credit(finding{method: structural, engine: structural}), ctx.Err()
 	}
-	found, method, err := p.decide(ctx, q)
-	if err != nil || found == nil {
-		return finding{method: method}, err
+	found, err := p.decide(ctx, q)
+	return p.credit(found), err
+}
+
+func (p *prover) credit(found finding) finding {
+	if p.prefix == "" {
+		p.stats.credit(found.engine)
 	}
-	return finding{inputs: found.values(q.circuit)}, nil
+	return found
 }
 
 // structural is the method when the goals reduce to constants by hashing alone.

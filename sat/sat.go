@@ -61,6 +61,8 @@ type Result struct {
 	// the same gates, an engine, or several engines joined by "+" if they ran side
 	// by side. It is the same from run to run; Stats.Engine names the one that finished.
 	Method string
+	// Reason says why the verdict is Undecided.
+	Reason string
 	// Domain describes the inputs that the verdict covers.
 	Domain string
 	// Counterexample is set when the verdict is Refuted.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/encode"
 )
 
 // A bench simulates a problem on the threshold gates themselves, a block of inputs at a time.
@@ -14,17 +15,17 @@ type bench struct {
 	problem
 	sim    *circuit.Simulator
 	words  int
-	digits []digit
+	digits []encode.Digit
 	live   []int // the digits that the problem depends on
 }
 
 func newBench(p problem) *bench {
 	const maxWords, laneMemory = 32, 1 << 22
 	roots := p.roots()
-	b := &bench{problem: p, digits: digitsOf(p.circuit)}
+	b := &bench{problem: p, digits: encode.Digits(p.circuit)}
 	cone := p.circuit.Cone(roots...)
 	for k, d := range b.digits {
-		if slices.ContainsFunc(d.wires, func(w circuit.Wire) bool { return cone[w.Node()] }) {
+		if slices.ContainsFunc(d.Wires, func(w circuit.Wire) bool { return cone[w.Node()] }) {
 			b.live = append(b.live, k)
 		}
 	}
@@ -42,7 +43,7 @@ func newBench(p problem) *bench {
 func (b *bench) space() float64 {
 	size := 1.0
 	for _, k := range b.live {
-		size *= float64(b.digits[k].radix())
+		size *= float64(b.digits[k].Radix())
 	}
 	return size
 }
@@ -57,14 +58,14 @@ func (b *bench) exhaustiveCost() float64 {
 func (b *bench) enumerate(ctx context.Context) (assignment, error) {
 	total := 1
 	for _, k := range b.live {
-		total *= b.digits[k].radix()
+		total *= b.digits[k].Radix()
 	}
 	// The last block wraps round to the first inputs, which does no harm.
 	for first := 0; first < total; first += 64 * b.words {
 		stride := 1
 		for _, k := range b.live {
 			b.count(b.digits[k], first, stride)
-			stride *= b.digits[k].radix()
+			stride *= b.digits[k].Radix()
 		}
 		if found, err := b.run(ctx); found != nil || err != nil {
 			return found, err
@@ -74,25 +75,25 @@ func (b *bench) enumerate(ctx context.Context) (assignment, error) {
 }
 
 // count gives the digit, in lane k, the value (first+k)/stride modulo its radix.
-func (b *bench) count(d digit, first, stride int) {
+func (b *bench) count(d encode.Digit, first, stride int) {
 	lanes := 64 * b.words
-	if d.radix() == 2 && first > 0 && lanes%(2*stride) == 0 {
+	if d.Radix() == 2 && first > 0 && lanes%(2*stride) == 0 {
 		return // every block repeats the first
 	}
 	b.clearDigit(d)
-	value, end := first/stride%d.radix(), stride-first%stride
+	value, end := first/stride%d.Radix(), stride-first%stride
 	for start := 0; start < lanes; start, end = end, end+stride {
-		if wire, ok := d.wire(value); ok {
+		if wire, ok := d.Wire(value); ok {
 			setLanes(b.sim.Input(wire), start, min(end, lanes))
 		}
-		if value++; value == d.radix() {
+		if value++; value == d.Radix() {
 			value = 0
 		}
 	}
 }
 
-func (b *bench) clearDigit(d digit) {
-	for _, wire := range d.wires {
+func (b *bench) clearDigit(d encode.Digit) {
+	for _, wire := range d.Wires {
 		clear(b.sim.Input(wire))
 	}
 }
@@ -107,15 +108,13 @@ func setLanes(words []uint64, start, end int) {
 
 // sample tries one block of random inputs.
 func (b *bench) sample(ctx context.Context) (assignment, error) {
-	radices := make([]int, len(b.digits))
-	for k, d := range b.digits {
-		radices[k] = d.radix()
+	for _, d := range b.digits {
 		b.clearDigit(d)
 	}
-	source := newSampler(radices)
+	source := newSampler(radicesOf(b.circuit))
 	for lane := range 64 * b.words {
 		for k, value := range source.next() {
-			if wire, ok := b.digits[k].wire(value); ok {
+			if wire, ok := b.digits[k].Wire(value); ok {
 				b.sim.Input(wire)[lane/64] |= 1 << (lane % 64)
 			}
 		}
@@ -146,8 +145,8 @@ func (b *bench) run(ctx context.Context) (assignment, error) {
 func (b *bench) lane(word, bit int) assignment {
 	found := make(assignment, len(b.digits))
 	for _, k := range b.live {
-		for value := range b.digits[k].radix() {
-			if wire, ok := b.digits[k].wire(value); ok && b.sim.Word(wire, word)>>bit&1 == 1 {
+		for value := range b.digits[k].Radix() {
+			if wire, ok := b.digits[k].Wire(value); ok && b.sim.Word(wire, word)>>bit&1 == 1 {
 				found[k] = value
 			}
 		}

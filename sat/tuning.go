@@ -1,3 +1,11 @@
 package sat
 
-type tuning struct{}
+import "github.com/tczero/tczero/sat/internal/encode"
+
+// tuning switches steps off, so that tests can hold each to the same answers.
+type tuning struct {
+	encode.Options
+	noSampling bool // nothing is refuted by random inputs, so the engines must do it
+	noSweeping bool
+	noWindows  bool
+}

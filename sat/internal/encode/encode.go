@@ -1,0 +1,180 @@
+// Package encode turns threshold gates into an and-inverter graph that is easy to
+// reason about.
+//
+// Three ideas do the work, and all read nothing but the flat circuit.
+//
+// Form collapse. Gates that read one form L at different thresholds, and gates
+// that read only those, are step functions of L. So is any weighted sum of them.
+// Each such function is encoded from L directly, and the gates between are not
+// encoded at all. For L % 3 == r that is three states a wire in place of a counter.
+//
+// An encoding for each gate. A conjunction or disjunction is a chain. Any other
+// step function is a decision diagram over the terms of its form if that is narrow,
+// and otherwise a diagram over the bits of the sum, which adders compute.
+//
+// Prefix sharing. Terms that many forms have in common come first, so nested forms
+// are prefixes of one another and hashing gives each only its last step to pay for.
+package encode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/aig"
+)
+
+// maxNodes keeps the graph, and the engines' tables for it, within a few GiB.
+const maxNodes = 60_000_000
+
+// ErrTooLarge reports that the graph would not fit in memory.
+var ErrTooLarge = errors.New("the encoded circuit is too large")
+
+// Options switch steps off, for tests and measurements. No choice changes a function.
+type Options struct {
+	NoCollapse bool
+	NoSharing  bool
+	NoChains   bool // treat conjunctions and disjunctions like any gate
+	NoDiagrams bool // add up every form
+	NoWords    bool // add up by columns, even where the terms are binary numbers
+}
+
+// A Digit is one free choice among the inputs: a wire that is 0 or 1, or a one-hot
+// element, of which exactly one wire is 1.
+//
+// A digit of radix r has r-1 inputs in the graph, for the values 1 to r-1, and its
+// value is the highest whose input is set, or 0. So every input of the graph is a
+// well-formed input of the circuit, and no constraint is needed.
+type Digit struct {
+	Wires  []circuit.Wire
+	OneHot bool
+}
+
+// Radix returns the number of values of the digit.
+func (d Digit) Radix() int {
+	if d.OneHot {
+		return len(d.Wires)
+	}
+	return 2
+}
+
+// Wire returns the wire that is 1 when the digit has the value, if there is one.
+func (d Digit) Wire(value int) (circuit.Wire, bool) {
+	if d.OneHot {
+		return d.Wires[value], true
+	}
+	return d.Wires[0], value == 1
+}
+
+// Digits returns the digits of a circuit's inputs, in the order of its ports.
+func Digits(c *circuit.Circuit) []Digit {
+	var digits []Digit
+	for _, port := range c.Inputs() {
+		for _, element := range port.Elements {
+			if port.Coding == circuit.OneHot {
+				digits = append(digits, Digit{element.Wires, true})
+				continue
+			}
+			for k := range element.Wires {
+				digits = append(digits, Digit{Wires: element.Wires[k : k+1]})
+			}
+		}
+	}
+	return digits
+}
+
+type encoder struct {
+	*plan
+	graph    *aig.Graph
+	lits     []aig.Lit   // by node of the circuit
+	reached  [][]aig.Lit // by digit and value: the digit is at least that
+	sums     []*sum      // by form
+	diagrams diagrams
+	scratch  []circuit.Wire
+}
+
+// Encode returns a graph and the literal in it of each root.
+func Encode(ctx context.Context, c *circuit.Circuit, roots []circuit.Wire, opts Options) (*aig.Graph, []aig.Lit, error) {
+	p, err := newPlan(ctx, c, roots, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	e := &encoder{plan: p, lits: make([]aig.Lit, c.Nodes()), sums: make([]*sum, c.Forms())}
+	e.encodeInputs()
+	e.diagrams = newDiagrams()
+	for node := range c.Nodes() {
+		gate, ok := c.Gate(node)
+		if !ok {
+			continue
+		}
+		if id := gate.Form.ID(); p.summed[id] && e.sums[id] == nil {
+			e.sums[id] = e.newSum(gate.Form)
+		}
+		if p.needed[node] {
+			e.lits[node] = e.encodeGate(node, gate)
+		}
+		if e.failed(gate.Form.Len()) {
+			return nil, nil, e.err
+		}
+	}
+	lits := make([]aig.Lit, len(roots))
+	for k, root := range roots {
+		lits[k] = e.lit(root)
+	}
+	return e.graph, lits, nil
+}
+
+// failed is like stopped, and also watches the size of the graph.
+func (e *encoder) failed(work int) bool {
+	if e.graph.Len() > maxNodes {
+		e.err = ErrTooLarge
+	}
+	return e.stopped(work)
+}
+
+func (e *encoder) lit(w circuit.Wire) aig.Lit { return e.lits[w.Node()].NotIf(w.Negated()) }
+
+func (e *encoder) encodeInputs() {
+	inputs := 0
+	for _, d := range e.digits {
+		inputs += d.Radix() - 1
+	}
+	e.graph = aig.New(inputs)
+	first := 0
+	for _, d := range e.digits {
+		reached := make([]aig.Lit, d.Radix()+1)
+		reached[0] = aig.True
+		for value := d.Radix() - 1; value > 0; value-- {
+			reached[value] = e.graph.Or(e.graph.Input(first+value-1), reached[value+1])
+		}
+		for value := range d.Radix() {
+			if wire, ok := d.Wire(value); ok {
+				e.lits[wire.Node()] = e.graph.And(reached[value], reached[value+1].Not())
+			}
+		}
+		e.reached = append(e.reached, reached)
+		first += d.Radix() - 1
+	}
+}
+
+func (e *encoder) encodeGate(node int, gate circuit.Gate) aig.Lit {
+	if !e.isChain(node, gate) {
+		return e.encodeStep(e.sums[e.base[node].ID()], e.stepOf(node))
+	}
+	isOr := gate.IsOr()
+	wires := e.scratch[:0]
+	for k := range gate.Form.Len() {
+		wires = append(wires, gate.Form.Literal(k).NotIf(isOr))
+	}
+	slices.SortFunc(wires, func(a, b circuit.Wire) int {
+		return cmp.Or(cmp.Compare(e.inChains[b.Node()], e.inChains[a.Node()]), cmp.Compare(a, b))
+	})
+	all := aig.True
+	for _, wire := range wires {
+		all = e.graph.And(all, e.lit(wire))
+	}
+	e.scratch = wires
+	return all.NotIf(isOr)
+}

@@ -1,0 +1,146 @@
+package encode
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/aig"
+)
+
+// A term is 0, or the value of the last of its rungs that is set. Values rise, and
+// each rung implies the one before.
+type term struct {
+	rungs []rung
+	node  int // where it stands among the nodes of the circuit
+}
+
+type rung struct {
+	lit   aig.Lit
+	value circuit.Int
+}
+
+func (t term) high() circuit.Int { return t.rungs[len(t.rungs)-1].value }
+
+// A sum is a form in the graph: low plus its terms.
+type sum struct {
+	form  *circuit.Form
+	low   circuit.Int
+	span  circuit.Int // the most that the terms add
+	rungs int
+	terms []term // in the order that shares most
+	words []word // if the form is a sum of binary numbers
+
+	// The orders in which diagrams read it, each made when first needed.
+	shared, byWeight *reading
+	tooWide          bool // a diagram over the terms has failed
+	bits             *sum // the same value, from adders
+}
+
+func (s *sum) add(t term) {
+	if len(t.rungs) > 0 {
+		s.terms = append(s.terms, t)
+		s.span = s.span.Add(t.high())
+		s.rungs += len(t.rungs)
+	}
+}
+
+func (s *sum) addBit(lit aig.Lit, weight circuit.Int, node int) {
+	if weight.Sign() < 0 {
+		s.low = s.low.Add(weight)
+		lit, weight = lit.Not(), weight.Neg()
+	}
+	s.add(term{[]rung{{lit, weight}}, node})
+}
+
+func (e *encoder) newSum(form *circuit.Form) *sum {
+	s := &sum{form: form}
+	inGroup := make([]bool, form.Len())
+	for _, g := range e.groups[form.ID()] {
+		for _, k := range g.terms {
+			inGroup[k] = true
+		}
+		levels := g.stairs.levels()
+		t := term{node: form.Wire(g.terms[0]).Node()}
+		for _, level := range levels[1:] {
+			if !e.failed(len(g.stairs.cuts)) {
+				t.rungs = append(t.rungs, rung{e.encodeOver(g.source, g.stairs.atLeast(level)), level.Sub(levels[0])})
+			}
+		}
+		s.low = s.low.Add(levels[0])
+		s.add(t)
+	}
+	for k, grouped := range inGroup {
+		if wire := form.Wire(k); !grouped {
+			s.addBit(e.lit(wire), form.Weight(k), wire.Node())
+		}
+	}
+	direction := 1
+	if e.readBackwards(form) {
+		direction = -1
+	}
+	slices.SortFunc(s.terms, func(a, b term) int {
+		return cmp.Or(cmp.Compare(e.inSums[b.node], e.inSums[a.node]), direction*cmp.Compare(a.node, b.node))
+	})
+	if e.groups[form.ID()] == nil && !e.opts.NoWords {
+		s.words = e.findWords(form)
+	}
+	return s
+}
+
+// encodeOver returns the literal of a step function of a form or of a digit.
+func (e *encoder) encodeOver(from source, f step) aig.Lit {
+	if from.form != nil {
+		return e.encodeStep(e.sums[from.form.ID()], f)
+	}
+	result := aig.False.NotIf(f.first)
+	for k, cut := range f.cuts {
+		value, _ := cut.Int64()
+		result = e.graph.Mux(e.reached[from.digit][value], aig.False.NotIf(f.first == (k%2 == 1)), result)
+	}
+	return result
+}
+
+// encodeStep returns the literal of a step function of a sum. This is where each
+// gate's encoding is chosen.
+func (e *encoder) encodeStep(s *sum, f step) aig.Lit {
+	// Sums of unit weights have no more states than terms; small forms may have more.
+	width := max(128, 2*s.rungs)
+	if !e.opts.NoDiagrams {
+		if period := f.shifted(s.low).period(s.span); period != nil && len(period) <= width && (s.words == nil || len(period) <= 32) {
+			if lit, ok := e.periodicDiagram(e.sharedReading(s), period); ok {
+				return lit
+			}
+		}
+		if !s.tooWide && s.words == nil {
+			if lit, ok := e.stepDiagram(e.narrowReading(s), f.shifted(s.low), width); ok {
+				return lit
+			}
+			s.tooWide = true
+		}
+	}
+	if s.bits == nil {
+		s.bits = e.addUp(s)
+	}
+	lit, _ := e.stepDiagram(e.sharedReading(s.bits), f.shifted(s.bits.low), unbounded)
+	return lit
+}
+
+func (e *encoder) sharedReading(s *sum) *reading {
+	if s.shared == nil {
+		s.shared = e.newReading(s.terms)
+	}
+	return s.shared
+}
+
+// narrowReading decides on heavy terms first, where weights differ enough to matter.
+func (e *encoder) narrowReading(s *sum) *reading {
+	if s.span.Cmp(circuit.NewInt(4*s.rungs)) <= 0 {
+		return e.sharedReading(s)
+	}
+	if s.byWeight == nil {
+		s.byWeight = e.newReading(slices.SortedStableFunc(slices.Values(s.terms),
+			func(a, b term) int { return a.high().Cmp(b.high()) }))
+	}
+	return s.byWeight
+}

@@ -1,0 +1,168 @@
+package sat
+
+import (
+	"context"
+	"time"
+
+	"github.com/irifrance/gini"
+	"github.com/irifrance/gini/z"
+
+	"github.com/tczero/tczero/sat/internal/aig"
+)
+
+// An outcome is what gini says of a query, in its own numbers.
+type outcome int
+
+const (
+	unsatisfiable outcome = -1
+	unknown       outcome = 0
+	satisfiable   outcome = 1
+)
+
+// A solver answers queries about the literals of a graph, loading cones as they are asked about.
+// It is the only code that touches gini, and it keeps to these rules:
+//
+//   - Clauses only define nodes, so they always have a model, and questions are assumptions.
+//     gini can end the process if it is called again after its clauses alone were refuted.
+//   - Every call is Try with a positive time. Its deadline outlives the call, and with no time
+//     it leaves its assumptions behind for the next.
+//   - Values are read only for loaded nodes, before the next clause is added.
+type solver struct {
+	graph   *aig.Graph
+	gini    *gini.Gini
+	vars    []z.Var // by node; 0 if it is not loaded
+	loaded  []int
+	defined int // the loaded nodes before this have their clauses
+	leaves  []aig.Lit
+}
+
+func newSolver(graph *aig.Graph) *solver {
+	s := &solver{graph: graph}
+	s.reset(0)
+	return s
+}
+
+// reset forgets everything, and makes room for about so many nodes. gini's cost for
+// a query follows the size of the whole solver, so small ones are worth the reloading.
+func (s *solver) reset(nodes int) {
+	for _, node := range s.loaded {
+		s.vars[node] = 0
+	}
+	s.loaded, s.defined = s.loaded[:0], 0
+	s.gini = gini.NewVc(nodes/2+16, 2*nodes+16)
+}
+
+// lit returns gini's literal for l. Its clauses wait for the next call of define.
+func (s *solver) lit(l aig.Lit) z.Lit {
+	node := l.Node()
+	if node >= len(s.vars) {
+		s.vars = append(s.vars, make([]z.Var, s.graph.Len()-len(s.vars))...)
+	}
+	if s.vars[node] == 0 {
+		s.loaded = append(s.loaded, node)
+		s.vars[node] = z.Var(len(s.loaded))
+	}
+	if l.Negated() {
+		return s.vars[node].Neg()
+	}
+	return s.vars[node].Pos()
+}
+
+func (s *solver) has(node int) bool { return node < len(s.vars) && s.vars[node] != 0 }
+
+func (s *solver) clause(lits ...aig.Lit) {
+	for _, l := range lits {
+		s.gini.Add(s.lit(l))
+	}
+	s.gini.Add(z.LitNull)
+}
+
+// define adds the clauses of every node that is loaded, and so loads their cones.
+func (s *solver) define(ctx context.Context) {
+	for ; s.defined < len(s.loaded); s.defined++ {
+		if s.defined%4096 == 4095 && ctx.Err() != nil {
+			return
+		}
+		node := s.loaded[s.defined]
+		if node == aig.False.Node() {
+			s.clause(aig.True)
+		} else if s.graph.IsAnd(node) {
+			s.defineNode(node)
+		}
+	}
+}
+
+func (s *solver) defineNode(node int) {
+	out := aig.NodeLit(node)
+	if test, then, otherwise, ok := s.graph.AsMux(node); ok {
+		s.clause(test.Not(), then.Not(), out)
+		s.clause(test.Not(), then, out.Not())
+		s.clause(test, otherwise.Not(), out)
+		s.clause(test, otherwise, out.Not())
+		if then != otherwise.Not() {
+			s.clause(then.Not(), otherwise.Not(), out)
+			s.clause(then, otherwise, out.Not())
+		}
+		return
+	}
+	// A tree of conjunctions that nothing else reads is one wide conjunction.
+	x, y := s.graph.Operands(node)
+	leaves := append(s.leaves[:0], x, y)
+	for k := 0; k < len(leaves); {
+		if !s.absorbs(leaves[k]) {
+			s.clause(out.Not(), leaves[k])
+			leaves[k] = leaves[k].Not()
+			k++
+			continue
+		}
+		leaves[k], y = s.graph.Operands(leaves[k].Node())
+		leaves = append(leaves, y)
+	}
+	s.leaves = append(leaves, out)
+	s.clause(s.leaves...)
+}
+
+func (s *solver) absorbs(l aig.Lit) bool {
+	node := l.Node()
+	if l.Negated() || !s.graph.IsAnd(node) || s.graph.Shared(node) || s.has(node) {
+		return false
+	}
+	_, _, _, isMux := s.graph.AsMux(node)
+	return !isMux
+}
+
+// solve looks for inputs that set all the literals. It is unknown when limit or ctx ends.
+func (s *solver) solve(ctx context.Context, limit time.Duration, lits ...aig.Lit) outcome {
+	assumptions := make([]z.Lit, len(lits))
+	for k, l := range lits {
+		assumptions[k] = s.lit(l)
+	}
+	s.define(ctx)
+	// Short slices keep an eye on the context. Each is a restart, so a large solver needs longer ones.
+	longest := 200*time.Millisecond + time.Duration(len(s.loaded))*time.Microsecond
+	for slice := 10 * time.Millisecond; limit > 0 && ctx.Err() == nil; slice = min(2*slice, longest) {
+		s.gini.Assume(assumptions...)
+		if result := outcome(s.gini.Try(min(slice, limit))); result != unknown {
+			return result
+		}
+		limit -= slice
+	}
+	return unknown
+}
+
+// input returns the value of input k after a satisfiable query, and whether the solver chose one.
+func (s *solver) input(k int) (value, chosen bool) {
+	node := s.graph.Input(k).Node()
+	if !s.has(node) || s.vars[node] > s.gini.MaxVar() {
+		return false, false
+	}
+	return s.gini.Value(s.vars[node].Pos()), true
+}
+
+// model returns the digits of a task over the solver's graph, after a satisfiable query.
+func (s *solver) model(t *task) assignment {
+	return t.decode(func(k int) bool {
+		value, _ := s.input(k)
+		return value
+	})
+}

@@ -1,0 +1,80 @@
+package sat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tczero/tczero/sat/internal/aig"
+	"github.com/tczero/tczero/sat/internal/encode"
+)
+
+// A task is a problem as an and-inverter graph with nothing in it but what it needs.
+// Engines share tasks and never change them.
+type task struct {
+	graph   *aig.Graph
+	radices []int // of the digits behind the graph's inputs
+	domain  aig.Lit
+	goals   []aig.Lit
+}
+
+func (p *prover) encode(ctx context.Context, q problem) (*task, error) {
+	done := p.start("encode")
+	graph, lits, err := encode.Encode(ctx, q.circuit, q.roots(), p.opts.tuning.Options)
+	if errors.Is(err, encode.ErrTooLarge) {
+		err = fmt.Errorf("%w: %w", errGaveUp, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	last := len(lits) - 1
+	t := newTask(graph, radicesOf(q.circuit), lits[last], lits[:last])
+	done(fmt.Sprintf("%d nodes, %d goals", t.graph.Len(), len(t.goals)))
+	return t, nil
+}
+
+// newTask copies out the cone of the domain and the goals, without goals that are 0 or repeat.
+func newTask(graph *aig.Graph, radices []int, domain aig.Lit, goals []aig.Lit) *task {
+	t := &task{graph: aig.New(graph.Inputs()), radices: radices}
+	image := graph.CopyCone(t.graph, append(slices.Clip(goals), domain)...)
+	t.domain = domain.Through(image)
+	for _, goal := range goals {
+		if goal != aig.False && domain != aig.False {
+			t.goals = append(t.goals, goal.Through(image))
+		}
+	}
+	slices.Sort(t.goals)
+	t.goals = slices.Compact(t.goals)
+	return t
+}
+
+// decode returns the digits, given the value of each input of the graph.
+func (t *task) decode(input func(k int) bool) assignment {
+	digits := make(assignment, len(t.radices))
+	first := 0
+	for k, radix := range t.radices {
+		for value := 1; value < radix; value++ {
+			if input(first + value - 1) {
+				digits[k] = value
+			}
+		}
+		first += radix - 1
+	}
+	return digits
+}
+
+// randomInputs returns, for each input of the graph, 64 lanes from the sampler.
+func (t *task) randomInputs(source *sampler) []uint64 {
+	inputs := make([]uint64, t.graph.Inputs())
+	for lane := range 64 {
+		first := 0
+		for k, value := range source.next() {
+			if value > 0 {
+				inputs[first+value-1] |= 1 << lane
+			}
+			first += t.radices[k] - 1
+		}
+	}
+	return inputs
+}
