@@ -27,9 +27,15 @@ func (m *Model) Forward(ctx context.Context, tokens []string) ([][]float64, erro
 	return newFloatModel(m).newPass(len(tokens)).run(ctx, ids, 1)
 }
 
+// maxActivations bounds the memory of a pass, which a file's size does not.
+const maxActivations = 1 << 25
+
 func (m *Model) checkLength(n int) error {
 	if n < 1 || n > m.MaxLength {
 		return fmt.Errorf("the model takes inputs of length 1 to %d, not %d", m.MaxLength, n)
+	}
+	if widest := max(m.Width, m.Heads*m.KeySize, m.scores()); int64(n+1)*int64(widest) > maxActivations {
+		return fmt.Errorf("%d positions of width %d are more than the %d numbers that a layer may hold", n+1, widest, maxActivations)
 	}
 	return nil
 }

@@ -91,3 +91,41 @@ func TestTracrModelsSurviveWriting(t *testing.T) {
 		require.Equal(t, m, again)
 	})
 }
+
+func tokenValues(tokens ...string) circuit.Values {
+	return circuit.Values{{Port: "token", Array: true, Items: tokens}}
+}
+
+func extract(t testing.TB, m *Model, options Options) (*View, *circuit.Circuit) {
+	t.Helper()
+	v, err := NewView(m, options)
+	require.NoError(t, err)
+	c, err := v.Circuit(t.Context(), circuit.Limits{})
+	require.NoError(t, err)
+	return v, c
+}
+
+func TestCircuitsMatchTracr(t *testing.T) {
+	eachTracrModel(t, func(t *testing.T, m *Model, recordings []recording) {
+		views, circuits := map[int]*View{}, map[int]*circuit.Circuit{}
+		for k, r := range recordings {
+			n := len(r.Input)
+			if views[n] == nil {
+				views[n], circuits[n] = extract(t, m, Options{Length: n})
+			}
+			want := texts(r.Output)
+			for p := range min(n, m.UndefinedPrefix) {
+				want[p] = Undefined
+			}
+			inputs := tokenValues(texts(r.Input)...)
+			got, err := circuits[n].Eval(inputs)
+			require.NoError(t, err)
+			require.True(t, views[n].Agree(got, circuit.Values{{Port: "out", Items: want}}, nil), "%v gives %v, not %v", inputs, got, want)
+			if k%50 == 0 {
+				exact, err := views[n].Exact(t.Context(), inputs)
+				require.NoError(t, err)
+				require.Equal(t, exact, got)
+			}
+		}
+	})
+}

@@ -1,0 +1,137 @@
+package transformer
+
+import (
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// average returns the mean of the values at the selected keys.
+func (x *extractor) average(s *selection, values []quantity) quantity {
+	var selected total
+	for j, value := range values {
+		x.add(&selected, x.dot(s.chosen[j:j+1], []quantity{value}), exactly(one))
+	}
+	sum := selected.quantity()
+	var mean quantity
+	switch _, simple := sharedVariable(append([]quantity{sum}, s.chosen...)...); {
+	case !slices.ContainsFunc(s.chosen, func(q quantity) bool { return len(q.terms) > 0 }):
+		mean = x.plus(quantity{}, s.count.constant.inverse(), sum)
+	case simple || len(sum.terms) == 0:
+		mean = x.apply(sum, x.mustTable(s.count, "the number of selected keys"), func(sum, count fraction) fraction {
+			if count.sign() <= 0 {
+				return sum // a state that never occurs
+			}
+			return sum.mul(count.inverse())
+		})
+	default:
+		means := x.possibleMeans(s, values)
+		v := x.ordered(len(means), func(state int) circuit.Wire {
+			return x.nonNegative(x.plus(sum, means[state].neg(), s.count))
+		})
+		mean = lookup(v, slices.Clone(means), nil)
+	}
+	if x.bounding {
+		return s.blurred(mean, values)
+	}
+	return mean
+}
+
+// A role says whether a key is selected in some class of inputs.
+type role byte
+
+const (
+	never role = iota
+	sometimes
+	always
+)
+
+// cases splits the inputs into classes, and returns the role of every key in each.
+// The split is by state if one variable decides the selection, and else by the highest score.
+func (x *extractor) cases(s *selection) [][]role {
+	if v, ok := sharedVariable(s.chosen...); ok {
+		x.spend(states(v) * len(s.chosen))
+		return tabulate(states(v), func(state int) []role {
+			return tabulate(len(s.chosen), func(j int) role {
+				if s.chosen[j].at(state) == one {
+					return always
+				}
+				return never
+			})
+		})
+	}
+	return tabulate(len(s.levels), func(level int) []role {
+		x.spend(len(s.scores) * s.levels[level].cost())
+		return tabulate(len(s.scores), func(j int) role {
+			switch rank, found := slices.BinarySearchFunc(s.attained[j], s.levels[level], fraction.compare); {
+			case !found:
+				return never
+			case rank == 0:
+				return always
+			}
+			return sometimes
+		})
+	})
+}
+
+// possibleMeans returns, in order, every value that the mean can have, and perhaps more.
+func (x *extractor) possibleMeans(s *selection, values []quantity) []fraction {
+	options := tabulate(len(values), func(j int) []fraction {
+		if s.chosen[j].isZero() {
+			return nil
+		}
+		options := x.values(values[j], maxStates)
+		if options == nil {
+			x.failTooMany("a value")
+		}
+		return options
+	})
+	var means []fraction
+	for _, roles := range x.cases(s) {
+		var key []byte
+		for j, r := range roles {
+			if r == never {
+				continue
+			}
+			for _, option := range options[j] {
+				key = option.appendKey(append(key, byte(r)))
+			}
+			key = append(key, byte(never))
+		}
+		if _, known := x.means[string(key)]; !known {
+			x.means[string(key)] = x.meansInCase(roles, options)
+		}
+		means = append(means, x.means[string(key)]...)
+		x.spend(len(key) + cellSteps*len(x.means[string(key)]))
+	}
+	if means = distinct(means); len(means) > maxStates {
+		x.failTooMany("a mean")
+	}
+	return means
+}
+
+func (x *extractor) meansInCase(roles []role, options [][]fraction) []fraction {
+	sums := [][]fraction{{zero}} // by the number of keys selected so far
+	for j, r := range roles {
+		if r == never {
+			continue
+		}
+		next := make([][]fraction, len(sums)+1)
+		for count, before := range sums {
+			if next[count+1] = x.sumset(before, options[j]); len(next[count+1]) > maxStates {
+				x.failTooMany("a mean")
+			}
+			if r == sometimes {
+				next[count] = distinct(append(next[count], before...))
+			}
+		}
+		sums = next
+	}
+	var means []fraction
+	for count := 1; count < len(sums); count++ {
+		for _, sum := range sums[count] {
+			means = append(means, sum.mul(whole(count).inverse()))
+		}
+	}
+	return distinct(means)
+}

@@ -1,0 +1,145 @@
+package transformer
+
+import (
+	"math"
+	"slices"
+)
+
+// This file bounds how far softmax attention is from hard attention.
+//
+// Shift the logits so that the hard model's highest is 0, and let d bound the
+// error of a selected key's logit. Its exponential is then within e^d - 1 of 1,
+// and the denominator is at least e^-d for each selected key. With m the hard
+// mean and a the softmax weights, the head's error is the sum of
+//
+//	a[j] * (the error of v[j])      over all keys,
+//	a[j] * (v[j] - m)               over the keys that are not selected,
+//	a[j] * (v[j] - m)               over the selected keys.
+//
+// The last would be 0 for equal weights, so it is at most e^d (e^d - 1) times the
+// mean absolute deviation of the selected values. For values in [low, high] that
+// is at most 2 (high - m) (m - low) / (high - low). It vanishes where all selected
+// values agree, and shrinks with 1/(w+1) for a count w, just as the room between
+// neighbouring counts does.
+
+// A blur says how softmax weights differ from those of a selection.
+type blur struct {
+	leak   float64 // bounds the total weight of keys that are not selected
+	uneven float64 // bounds e^d (e^d - 1)
+}
+
+func (x *extractor) blur(s *selection, query []quantity, keys [][]quantity) blur {
+	scale := 1 / math.Sqrt(float64(len(query)))
+	scaleUp, scaleDown := scale*(1+libraryError), scale*(1-libraryError)
+	var selectedError, stray float64
+	for j, key := range keys {
+		logitError := mulUp(x.dotRadius(query, key), scaleUp)
+		if !s.chosen[j].isZero() {
+			selectedError = max(selectedError, logitError)
+		}
+		if gap, ok := s.gap(j); ok {
+			stray = addUp(stray, expUp(up(logitError-float64(gap*scaleDown))))
+		}
+	}
+	growth := expUp(selectedError)
+	return blur{leak: mulUp(stray, growth), uneven: mulUp(growth, expm1Up(selectedError))}
+}
+
+// gap returns a lower bound on how far key j's score is below the highest when
+// the key is not selected, or false if it always is.
+func (s *selection) gap(j int) (float64, bool) {
+	gap, found := math.MaxFloat64, false
+	for _, score := range s.attained[j] {
+		next, tied := slices.BinarySearchFunc(s.levels, score, fraction.compare)
+		if tied {
+			next++
+		}
+		if next < len(s.levels) {
+			low, _ := s.levels[next].sub(score).floats()
+			gap, found = min(gap, max(low, 0)), true
+		}
+	}
+	return gap, found
+}
+
+// dotRadius bounds the error of a dot product.
+func (x *extractor) dotRadius(left, right []quantity) float64 {
+	var radius float64
+	for c, p := range left {
+		q := right[c]
+		if p.isZero() || q.isZero() {
+			continue
+		}
+		x.spend(1)
+		if r := p.radius(); r != 0 {
+			radius = addUp(radius, mulUp(r, addUp(q.magnitude(), q.radius())))
+		}
+		if r := q.radius(); r != 0 {
+			radius = addUp(radius, mulUp(r, p.magnitude()))
+		}
+	}
+	return radius
+}
+
+// A span encloses some values in the hard model, and bounds their errors.
+type span struct {
+	low, high fraction
+	radius    float64
+}
+
+func spanOf(values []quantity) span {
+	var s span
+	for j, value := range values {
+		low, high := value.extremes()
+		if j == 0 || low.compare(s.low) < 0 {
+			s.low = low
+		}
+		if j == 0 || high.compare(s.high) > 0 {
+			s.high = high
+		}
+		s.radius = max(s.radius, value.radius())
+	}
+	return s
+}
+
+// reach bounds the distance of the values from any point in [low, high].
+func (s span) reach(low, high fraction) float64 {
+	return max(s.high.sub(low).magnitude(), high.sub(s.low).magnitude())
+}
+
+// deviation bounds the mean absolute deviation of values whose mean is m.
+func (s span) deviation(m fraction) float64 {
+	if m.compare(s.low) <= 0 || m.compare(s.high) >= 0 {
+		return 0
+	}
+	return mulUp(2, s.high.sub(m).mul(m.sub(s.low)).mul(s.high.sub(s.low).inverse()).magnitude())
+}
+
+// blurred returns the hard mean of the values with its distance from the softmax mean.
+func (s *selection) blurred(mean quantity, values []quantity) quantity {
+	var candidates []quantity
+	for j, value := range values {
+		if !s.chosen[j].isZero() {
+			candidates = append(candidates, value)
+		}
+	}
+	all, selected := spanOf(values), spanOf(candidates)
+	uneven := s.blur.uneven
+	if len(s.count.terms) == 0 && s.count.constant == one {
+		uneven = 0
+	}
+	distance := func(reach, deviation float64) float64 {
+		anyWeights := addUp(reach, all.radius)
+		return min(anyWeights, addUp(selected.radius, addUp(mulUp(s.blur.leak, anyWeights), mulUp(uneven, deviation))))
+	}
+	if len(mean.terms) > 1 {
+		middle := selected.low.add(selected.high).mul(ratio(1, 2))
+		mean.slack = distance(all.reach(selected.low, selected.high), selected.deviation(middle))
+		return mean
+	}
+	table := mean.table()
+	spread := tabulate(len(table), func(state int) float64 {
+		return distance(all.reach(table[state], table[state]), selected.deviation(table[state]))
+	})
+	return lookup(mean.variable(), table, spread)
+}

@@ -1,0 +1,179 @@
+package transformer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat"
+)
+
+// A Bound compares the softmax model, with its float32 weights in real
+// arithmetic, with the circuit, on all inputs at once. It says nothing of the
+// rounding in a floating-point forward pass.
+type Bound struct {
+	// Holds is set when Error is below Margin, so that the two give the same
+	// outputs on the whole domain.
+	Holds bool
+	// Error is at least the distance between the two on any class score or
+	// numerical output. It is +Inf if no bound was found.
+	Error float64
+	// Margin is a distance that every score can move without changing an output:
+	// at most half the winner's least lead, or [Tolerance] for a number. It is 0 if
+	// none above Error was shown.
+	Margin float64
+	// Reason says why the bound does not hold.
+	Reason string
+}
+
+func (b Bound) String() string {
+	if !b.Holds {
+		return b.Reason
+	}
+	return fmt.Sprintf("softmax error at most %.2g, under the margin %.3g", roundUp(b.Error), b.Margin)
+}
+
+// roundUp rounds to two significant digits, so that a printed bound is still one.
+func roundUp(x float64) float64 {
+	if x == 0 || math.IsInf(x, 0) {
+		return x
+	}
+	digit := math.Pow(10, math.Floor(math.Log10(x))-1)
+	return math.Ceil(x/digit) * digit
+}
+
+// Bound bounds the distance between the softmax model and the circuit, layer by
+// layer, and proves that the margin exceeds it on the inputs that domain assumes.
+// A nil domain stands for all inputs. A bound that fails says nothing about the model.
+func (v *View) Bound(ctx context.Context, domain *circuit.Circuit, limits circuit.Limits) (Bound, error) {
+	bound, err := v.newExtractor(ctx, limits, true).bound(domain, limits)
+	_, tooHard := errors.AsType[*ExtractionError](err)
+	if _, tooLarge := errors.AsType[*circuit.LimitError](err); tooHard || tooLarge {
+		return Bound{Error: math.Inf(1), Reason: "the softmax error could not be bounded: " + withoutPrefix(err)}, nil
+	}
+	return bound, err
+}
+
+func withoutPrefix(err error) string {
+	if stopped, ok := errors.AsType[*ExtractionError](err); ok {
+		return stopped.Place + ": " + stopped.Reason
+	}
+	return err.Error()
+}
+
+// A claim is a margin with the wire that is 1 on the inputs that have it.
+type claim struct {
+	margin float64
+	met    circuit.Wire
+}
+
+func (x *extractor) bound(domain *circuit.Circuit, limits circuit.Limits) (bound Bound, err error) {
+	defer catch(&err)
+	scores := x.run()
+	for _, position := range scores {
+		for _, score := range position {
+			bound.Error = max(bound.Error, score.radius())
+		}
+	}
+	if !(bound.Error < maxRadius) {
+		x.fail(errorTooLarge)
+	}
+	if x.model.Numerical() {
+		bound.Margin = Tolerance
+	} else if bound.Margin, err = x.provedMargin(scores, bound.Error, domain, limits); err != nil {
+		return Bound{}, err
+	}
+	if bound.Holds = bound.Error < bound.Margin; !bound.Holds {
+		bound.Reason = fmt.Sprintf("the bound on the softmax error, %.2g, is not under the output margin", roundUp(bound.Error))
+	}
+	return bound, nil
+}
+
+// provedMargin returns a margin above the error that holds on the whole domain, or 0.
+// It tries the margin of one-hot scores first, and then the least that is of use.
+func (x *extractor) provedMargin(scores [][]quantity, distance float64, domain *circuit.Circuit, limits circuit.Limits) (float64, error) {
+	_, exponent := math.Frexp(max(distance, 0x1p-60))
+	leastUseful := math.Ldexp(1, exponent)
+	claims := []claim{x.claim(scores, max(0.5, leastUseful))}
+	if leastUseful < 0.5 && claims[0].met != circuit.True {
+		claims = append(claims, x.claim(scores, leastUseful))
+	}
+	c, err := x.builder.Build(circuit.Model)
+	if err != nil {
+		return 0, err
+	}
+	for _, claim := range claims {
+		if proved, err := alwaysSet(x.ctx, c, claim.met, domain, limits); proved || err != nil {
+			return claim.margin, err
+		}
+	}
+	return 0, nil
+}
+
+// claim builds the wire that is 1 when every position has the given margin. The
+// margin returned is larger if the tables show that these inputs have more.
+func (x *extractor) claim(scores [][]quantity, margin float64) claim {
+	lead, shown := fromFloat(2*margin), math.Inf(1)
+	met := tabulate(len(scores), func(p int) circuit.Wire {
+		x.beginOutput(x.firstRead + p)
+		scores := scores[p]
+		if v, ok := sharedVariable(scores...); ok {
+			return x.where(v, func(state int) bool {
+				_, actual := x.winner(scores, state)
+				if len(scores) > 1 && actual.compare(lead) < 0 {
+					return false
+				}
+				low, _ := actual.floats()
+				shown = min(shown, max(margin, low/2))
+				return true
+			})
+		}
+		shown = margin
+		return x.builder.Or(x.tournament(scores, func(c, rival int) circuit.Wire {
+			return x.nonNegative(x.plus(x.plus(scores[c], one.neg(), scores[rival]), one, quantity{constant: lead.neg()}))
+		})...)
+	})
+	if math.IsInf(shown, 1) {
+		shown = margin
+	}
+	return claim{shown, x.builder.And(met...)}
+}
+
+// alwaysSet reports whether a wire of c is 1 on every input that domain assumes.
+func alwaysSet(ctx context.Context, c *circuit.Circuit, wire circuit.Wire, domain *circuit.Circuit, limits circuit.Limits) (bool, error) {
+	if wire == circuit.True || wire == circuit.False {
+		return wire == circuit.True, nil
+	}
+	if !narrows(domain) {
+		domain = c
+	}
+	left, err := withOutput(ctx, c, wire, limits)
+	if err != nil {
+		return false, err
+	}
+	right, err := withOutput(ctx, domain, circuit.True, limits)
+	if err != nil {
+		return false, err
+	}
+	result, err := sat.Equivalent(ctx, left, right, sat.Options{Limits: limits})
+	if err == nil && result.Verdict == sat.Undecided {
+		err = ctx.Err()
+	}
+	return result.Verdict == sat.Proved, err
+}
+
+// narrows reports whether a circuit's assumptions may leave inputs out.
+func narrows(domain *circuit.Circuit) bool { return domain != nil && len(domain.Assumptions()) > 0 }
+
+// withOutput returns c, with its inputs and assumptions, and one wire for all its outputs.
+func withOutput(ctx context.Context, c *circuit.Circuit, wire circuit.Wire, limits circuit.Limits) (*circuit.Circuit, error) {
+	b := circuit.NewBuilder(ctx, limits)
+	image := b.Embed(c, circuit.PortWires(b.InputsLike(c.Inputs())))
+	for _, assumption := range c.Assumptions() {
+		b.Assume(image.Wire(assumption.Wire), assumption.Text)
+	}
+	b.Output(circuit.BitPort("met", image.Wire(wire)))
+	return b.Build(c.Kind())
+}

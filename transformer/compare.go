@@ -1,0 +1,126 @@
+package transformer
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat"
+)
+
+// MaxCompared is the size of the largest domain that [View.Compare] runs in full.
+const MaxCompared = 1 << 17
+
+const (
+	samples     = 1 << 11 // inputs tried in a larger domain
+	maxListWork = 1 << 28 // weights read to list a domain
+)
+
+// An Evaluator gives the outputs for an input. It must be safe for concurrent use.
+type Evaluator func(ctx context.Context, inputs circuit.Values) (circuit.Values, error)
+
+// Evaluate returns the evaluator that runs a circuit.
+func Evaluate(c *circuit.Circuit) Evaluator {
+	return func(_ context.Context, inputs circuit.Values) (circuit.Values, error) { return c.Eval(inputs) }
+}
+
+// A Comparison is the outcome of running the forward pass beside something else.
+type Comparison struct {
+	// Complete is set when the two agreed on every input of the domain.
+	Complete bool
+	// Inputs is the number of inputs on which they were seen to agree.
+	Inputs int
+	// Difference is an input on which they do not, if one was found.
+	Difference *Difference
+}
+
+// A Difference is an input with the two answers that it gets.
+type Difference struct{ Inputs, Forward, Other circuit.Values }
+
+// Compare runs the forward pass and other, on all cores, and judges their outputs as
+// [View.Agree] does. It runs every input that domain assumes if there are at most
+// [MaxCompared], and otherwise seeded samples, which can only find a difference.
+// A nil domain stands for all inputs. An empty one is [sat.ErrEmptyDomain].
+func (v *View) Compare(ctx context.Context, domain *circuit.Circuit, outputs []string, other Evaluator) (Comparison, error) {
+	group, running := errgroup.WithContext(ctx)
+	queue := make(chan circuit.Values, 256)
+	var result Comparison
+	group.Go(func() error {
+		defer close(queue)
+		result.Complete = v.newSearch(running, domain).feed(queue)
+		return nil
+	})
+	var agreed atomic.Int64
+	var difference atomic.Pointer[Difference]
+	errFound := errors.New("found a difference")
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error {
+			memory := v.float.newPass(v.options.Length)
+			for inputs := range queue {
+				forward, err := v.forward(running, memory, inputs)
+				if err != nil {
+					return err
+				}
+				theirs, err := other(running, inputs)
+				if err != nil {
+					return err
+				}
+				if !v.Agree(forward, theirs, outputs) {
+					difference.Store(&Difference{inputs, forward, theirs})
+					return errFound
+				}
+				agreed.Add(1)
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	result.Inputs = int(agreed.Load())
+	switch {
+	case difference.Load() != nil:
+		return Comparison{Inputs: result.Inputs, Difference: difference.Load()}, nil
+	case ctx.Err() != nil:
+		return Comparison{}, ctx.Err()
+	case err != nil:
+		return Comparison{}, err
+	case result.Complete && result.Inputs == 0:
+		return Comparison{}, sat.ErrEmptyDomain
+	}
+	return result, nil
+}
+
+// feed sends the whole domain, or samples of it, and reports whether it sent the whole.
+func (s *search) feed(queue chan<- circuit.Values) bool {
+	send := func() bool {
+		select {
+		case queue <- s.values():
+			return true
+		case <-s.ctx.Done():
+			return false
+		}
+	}
+	if s.listable() {
+		return s.run(walk{inOrder, send, math.MaxInt64})
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for k := 0; k < samples && s.ctx.Err() == nil; k++ {
+		s.run(walk{skewed(random), func() bool { send(); return false }, maxListWork / samples})
+	}
+	return false
+}
+
+// listable reports whether the domain is small enough to be run in full.
+func (s *search) listable() bool {
+	space := 1.0
+	for _, slot := range s.slots {
+		space *= float64(len(slot))
+	}
+	size := 0
+	return space <= MaxCompared || s.run(walk{inOrder, func() bool { size++; return size <= MaxCompared }, maxListWork})
+}
