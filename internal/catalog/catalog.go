@@ -8,7 +8,7 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +21,9 @@ import (
 // A Catalog resolves names.
 type Catalog struct {
 	// Dir is where relative paths start. It is the working directory if empty.
-	Dir    string
+	Dir string
+	// FS, if set, takes the place of the file system.
+	FS     fs.FS
 	Limits circuit.Limits
 }
 
@@ -37,6 +39,7 @@ func fileKinds() []fileKind {
 	return []fileKind{
 		{[]string{familyExtension}, openFamily},
 		{netlist.ReadExtensions(), openNetlist},
+		{[]string{".safetensors"}, openModel},
 	}
 }
 
@@ -115,7 +118,7 @@ func (c Catalog) split(text string) (name, options string) {
 }
 
 func (c Catalog) exists(name string) bool {
-	_, err := os.Stat(c.Path(name))
+	_, err := c.stat(c.Path(name))
 	return err == nil
 }
 
@@ -144,7 +147,7 @@ func (c Catalog) unknown(name string) error {
 	if name == "" {
 		return fmt.Errorf("the name is empty; expected a built-in or %s", kinds)
 	}
-	if info, err := os.Stat(c.Path(name)); err == nil && info.IsDir() {
+	if info, err := c.stat(c.Path(name)); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a directory; expected a built-in or %s", name, kinds)
 	} else if err == nil {
 		return fmt.Errorf("%s is of no known kind; expected %s", name, kinds)

@@ -26,7 +26,7 @@ type loader struct {
 }
 
 func (l *loader) read(path string) ([]byte, error) {
-	data, err := ReadFile(path, l.Limits)
+	data, err := l.ReadFile(path)
 	if err == nil {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
@@ -48,11 +48,36 @@ func (s *Spec) Digest() [sha256.Size]byte {
 	return sha256.Sum256(sums)
 }
 
+// FileBytes returns the length of all the files that opening the SPEC read.
+func (s *Spec) FileBytes() int64 {
+	s.loader.mutex.Lock()
+	defer s.loader.mutex.Unlock()
+	var total int64
+	for _, data := range s.loader.contents {
+		total += int64(len(data))
+	}
+	return total
+}
+
+func (c Catalog) stat(path string) (fs.FileInfo, error) {
+	if c.FS != nil {
+		return fs.Stat(c.FS, filepath.ToSlash(filepath.Clean(path)))
+	}
+	return os.Stat(path)
+}
+
+func (c Catalog) open(path string) (fs.File, error) {
+	if c.FS != nil {
+		return c.FS.Open(filepath.ToSlash(filepath.Clean(path)))
+	}
+	return os.Open(path)
+}
+
 // ReadFile reads a regular file that is within the limits.
-func ReadFile(path string, limits circuit.Limits) ([]byte, error) {
-	limit := min(limits.OrDefault().FileBytes, math.MaxInt64-1)
+func (c Catalog) ReadFile(path string) ([]byte, error) {
+	limit := min(c.Limits.OrDefault().FileBytes, math.MaxInt64-1)
 	tooLarge := fmt.Errorf("%s: %w", path, &circuit.LimitError{Resource: circuit.FileBytes, Limit: limit})
-	info, err := os.Stat(path)
+	info, err := c.stat(path)
 	switch {
 	case err != nil:
 		return nil, Unreadable(path, err)
@@ -63,7 +88,7 @@ func ReadFile(path string, limits circuit.Limits) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, tooLarge
 	}
-	file, err := os.Open(path)
+	file, err := c.open(path)
 	if err != nil {
 		return nil, Unreadable(path, err)
 	}

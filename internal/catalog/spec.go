@@ -11,6 +11,7 @@ import (
 
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/tc0"
+	"github.com/tczero/tczero/transformer"
 )
 
 // The errors of a SPEC and its values of n that do not fit.
@@ -39,6 +40,7 @@ type Source struct {
 	Hard    bool        // whether a model is taken in its average-hard limit only
 
 	build func(ctx context.Context, args map[string]int) (*Instance, error)
+	view  func(ctx context.Context, args map[string]int) (*transformer.View, error) // set for the kind Model
 }
 
 // A Param is an integer parameter.
@@ -94,6 +96,7 @@ type Spec struct {
 // An Instance is a SPEC that has been built.
 type Instance struct {
 	Circuit *circuit.Circuit
+	View    *transformer.View // the model from which the circuit was derived, if any
 }
 
 // HasN reports whether the SPEC has the parameter n.

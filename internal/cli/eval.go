@@ -14,9 +14,10 @@ import (
 )
 
 type evalFlags struct {
-	ns     nFlag
-	inputs string
-	json   bool
+	ns      nFlag
+	inputs  string
+	forward bool
+	json    bool
 }
 
 func evalCommand(a *app) *cobra.Command {
@@ -43,11 +44,15 @@ circuit's domain is exit 2.`,
 	flags.ns.addOne(cmd)
 	addJSONFlag(cmd, &flags.json)
 	cmd.Flags().StringVar(&flags.inputs, "inputs", "", "run each line of a JSON Lines `FILE`, or of standard input for -")
+	cmd.Flags().BoolVar(&flags.forward, "forward", false, "run a model's softmax forward pass in floating point, not its circuit")
 	return cmd
 }
 
 // reading returns the way to run the SPEC that the flags ask for.
 func (f evalFlags) reading() examples.Reading {
+	if f.forward {
+		return examples.AsForwardPass
+	}
 	return examples.AsCircuit
 }
 

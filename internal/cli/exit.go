@@ -62,11 +62,15 @@ func (a *app) finish(ctx context.Context, err error) status {
 	if s, ok := errors.AsType[status](err); ok {
 		return s
 	}
+	a.printError(err)
+	return exitError
+}
+
+func (a *app) printError(err error) {
 	fmt.Fprintln(a.stderr, "tczero:", strings.TrimRight(err.Error(), "\n"))
 	if hint := flagHint(err); hint != "" {
 		fmt.Fprintln(a.stderr, "hint:", hint)
 	}
-	return exitError
 }
 
 // flagHint names the flag that gets past an error, since other packages know no flags.

@@ -73,11 +73,18 @@ func (p *progress) erase() {
 	}
 }
 
-// step counts one step, and runs show with the bar out of the way.
+// step counts one step, and runs show as aside does.
 func (p *progress) step(show func() error) error {
+	return p.aside(func() error {
+		p.done++
+		return show()
+	})
+}
+
+// aside runs show, which prints, with the bar out of the way.
+func (p *progress) aside(show func() error) error {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.done++
 	p.erase()
 	return show()
 }

@@ -1,13 +1,6 @@
 package cli
 
-import (
-	"context"
-
-	"github.com/spf13/cobra"
-
-	"github.com/tczero/tczero/internal/catalog"
-	"github.com/tczero/tczero/internal/verify"
-)
+import "github.com/spf13/cobra"
 
 func proveCommand(a *app) *cobra.Command {
 	var flags questionFlags
@@ -22,11 +15,7 @@ Exit status: 0 holds, 1 refuted, 2 bad input or usage, 3 undecided.`,
   tczero prove invariant.tc0 --n 64 --outputs legal --timeout 1m`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeSpec,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.ask(cmd.Context(), args, flags, func(ctx context.Context, specs []*catalog.Spec, options verify.Options) (verify.Result, error) {
-				return verify.Property(ctx, specs[0], options)
-			})
-		},
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.ask(cmd.Context(), args, flags) },
 	}
 	flags.add(cmd)
 	return cmd

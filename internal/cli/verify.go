@@ -47,11 +47,7 @@ Over several n, 2 wins over 1, and 1 over 3.`,
   tczero verify before.aig after.blif --timeout 30s --cross-check cadical`,
 		Args:              arguments(2, 2),
 		ValidArgsFunction: completeSpec,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.ask(cmd.Context(), args, flags, func(ctx context.Context, specs []*catalog.Spec, options verify.Options) (verify.Result, error) {
-				return verify.Pair(ctx, specs[0], specs[1], options)
-			})
-		},
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.ask(cmd.Context(), args, flags) },
 	}
 	flags.add(cmd)
 	addChoiceFlag(cmd, &flags.match, "match", "how to pair the wires of a netlist", "name", "position")
@@ -95,10 +91,8 @@ func (a *app) questionOptions(f questionFlags) (verify.Options, error) {
 	return options, options.Check()
 }
 
-type decider func(context.Context, []*catalog.Spec, verify.Options) (verify.Result, error)
-
 // ask decides a question at each n and prints the results in order.
-func (a *app) ask(ctx context.Context, texts []string, flags questionFlags, decide decider) error {
+func (a *app) ask(ctx context.Context, texts []string, flags questionFlags) error {
 	options, err := a.questionOptions(flags)
 	if err != nil {
 		return err
@@ -116,7 +110,7 @@ func (a *app) ask(ctx context.Context, texts []string, flags questionFlags, deci
 	bar := a.startProgress("proving", len(bound))
 	defer bar.close()
 	err = work.InOrder(ctx, flags.jobs, bound, func(ctx context.Context, specs []*catalog.Spec) (verify.Result, error) {
-		return decide(ctx, specs, options)
+		return verify.Decide(ctx, specs, options)
 	}, func(result verify.Result) error {
 		first := worst != exitRefuted
 		worst = worst.and(statusOf(result.Verdict.Truth()))

@@ -96,6 +96,12 @@ func parseLine(text []byte) (Example, error) {
 	return example, err
 }
 
+// ParseValues reads one JSON object of port values.
+func ParseValues(object json.RawMessage) (circuit.Values, error) {
+	example, err := parseLine(object)
+	return example.given, err
+}
+
 // eachMember visits the members of a valid JSON object in order, repeated keys too.
 func eachMember(object []byte, visit func(key string, raw json.RawMessage) error) error {
 	decoder := json.NewDecoder(bytes.NewReader(object))

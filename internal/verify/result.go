@@ -126,6 +126,9 @@ func (r Result) Explanation() []string {
 	if c := r.Counterexample; c != nil && c.Obligation != "" {
 		lines = append(lines, "it breaks the obligation that "+c.Obligation)
 	}
+	if r.Counterexample != nil && r.Attention != "" {
+		lines = append(lines, confirmations[r.Attention])
+	}
 	for _, evidence := range r.Evidence {
 		lines = append(lines, evidence.String())
 	}
@@ -136,6 +139,11 @@ func (r Result) Explanation() []string {
 		lines = append(lines, r.Reason)
 	}
 	return lines
+}
+
+var confirmations = map[string]string{
+	softmax: "the model's answer is that of its softmax forward pass",
+	hard:    "the model's answer is that of average-hard attention, in exact arithmetic",
 }
 
 // differing returns the output ports on which a counterexample's sides disagree.

@@ -33,17 +33,18 @@ type Options struct {
 	CrossCheck string
 }
 
-// Pair decides whether two bound SPECs are equal. Running out of time is the
-// verdict Undecided, and ctx's end is an error.
-func Pair(ctx context.Context, left, right *catalog.Spec, options Options) (Result, error) {
-	q := &question{specs: []*catalog.Spec{left, right}, options: options, proved: Equivalent, refuted: Different}
-	return q.answer(ctx, Result{Left: left.Text, Right: right.Text})
-}
-
-// Property decides whether every output of a bound SPEC is 1 on its domain.
-func Property(ctx context.Context, spec *catalog.Spec, options Options) (Result, error) {
-	q := &question{specs: []*catalog.Spec{spec}, options: options, proved: Holds, refuted: Refuted}
-	return q.answer(ctx, Result{Left: spec.Text})
+// Decide says whether two bound SPECs are equal, or whether every output of a single
+// one is 1. Running out of time is the verdict Undecided, and ctx's end is an error.
+func Decide(ctx context.Context, specs []*catalog.Spec, options Options) (Result, error) {
+	q := &question{specs: specs, options: options, proved: Holds, refuted: Refuted}
+	q.result = Result{Left: specs[0].Text, N: catalog.SharedN(specs...), Attention: attention(specs)}
+	if q.isPair() {
+		q.proved, q.refuted, q.result.Right = Equivalent, Different, specs[1].Text
+	}
+	if q.result.Attention != "" {
+		q.result.Derivation = derivation
+	}
+	return q.answer(ctx)
 }
 
 // A question is about one SPEC or two.
@@ -80,12 +81,10 @@ func (q *question) begin(phase, stage string) func() {
 	}
 }
 
-func (q *question) answer(parent context.Context, result Result) (Result, error) {
+func (q *question) answer(parent context.Context) (Result, error) {
 	start := time.Now()
 	ctx, cancel := work.WithTimeout(parent, q.options.Timeout)
 	defer cancel()
-	result.N = catalog.SharedN(q.specs...)
-	q.result = result
 	out, err := work.Guard(ctx, func() (outcome, error) { return q.decide(ctx) })
 
 	q.mutex.Lock()
@@ -98,7 +97,7 @@ func (q *question) answer(parent context.Context, result Result) (Result, error)
 	case err != nil:
 		return Result{}, err
 	}
-	result = q.result
+	result := q.result
 	result.Seconds = Seconds(time.Since(start))
 	result.Verdict = map[sat.Verdict]Verdict{sat.Proved: q.proved, sat.Refuted: q.refuted, sat.Undecided: Undecided}[out.verdict]
 	result.Reason, result.Evidence, result.Counterexample, result.Replay = out.reason, out.evidence, out.counterexample, out.replay
@@ -124,6 +123,9 @@ func (q *question) decide(ctx context.Context) (outcome, error) {
 	if err := q.build(ctx); err != nil {
 		return outcome{}, err
 	}
+	if err := q.checkModelNames(); err != nil {
+		return outcome{}, err
+	}
 	if q.options.Emit != "" {
 		if err := q.emit(ctx); err != nil {
 			return outcome{}, err
@@ -132,6 +134,9 @@ func (q *question) decide(ctx context.Context) (outcome, error) {
 	out, err := q.prove(ctx)
 	if err == nil && q.options.CrossCheck != "" && out.verdict != sat.Undecided {
 		err = q.crossCheck(ctx, out.verdict)
+	}
+	if err == nil && attention(q.specs) != "" && out.verdict != sat.Undecided {
+		out, err = q.carryToModels(ctx, out)
 	}
 	if err == nil && out.counterexample != nil {
 		out.replay = q.replayable(out.counterexample.Inputs)
@@ -179,7 +184,7 @@ func (q *question) prove(ctx context.Context) (outcome, error) {
 		}
 	})
 	if proof.Verdict == sat.Undecided {
-		return outcome{reason: "the prover's engines cannot take a question of this size"}, ctx.Err()
+		return outcome{reason: proof.Reason}, ctx.Err()
 	}
 	return outcome{verdict: proof.Verdict, counterexample: proof.Counterexample}, nil
 }

@@ -2,6 +2,10 @@
 package version
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
 	"runtime"
 	"runtime/debug"
 )
@@ -14,4 +18,25 @@ func String() string {
 		module = info.Main.Version
 	}
 	return module + " " + runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
+}
+
+// Digest returns the SHA-256 hash of the running executable.
+func Digest() (string, error) {
+	// Where it exists, this name holds even if the file has been replaced since the start.
+	file, err := os.Open("/proc/self/exe")
+	if err != nil {
+		path, err := os.Executable()
+		if err != nil {
+			return "", err
+		}
+		if file, err = os.Open(path); err != nil {
+			return "", err
+		}
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), nil
 }

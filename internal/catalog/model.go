@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tczero/tczero/transformer"
+)
+
+func openModel(_ context.Context, l *loader, name string, options *options) (*Source, error) {
+	path := l.Path(name)
+	data, err := l.read(path)
+	if err != nil {
+		return nil, err
+	}
+	model, err := transformer.Read(bytes.NewReader(data), l.Limits)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	source := Source{
+		Summary: model.Description,
+		Params:  []Param{{Name: "n", Min: 1, Max: &model.MaxLength, Default: &model.MaxLength}},
+	}
+	return l.modelSource(name, source, options, func(context.Context, int) (*transformer.Model, error) { return model, nil })
+}
+
+// modelSource completes the source of a transformer, given its weights for each
+// input length. It takes the options that every model has.
+func (l *loader) modelSource(name string, source Source, options *options,
+	weights func(ctx context.Context, n int) (*transformer.Model, error)) (*Source, error) {
+	shape, err := takeModelOptions(options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	source.Kind, source.Hard = Model, shape.Hard
+	source.view = func(ctx context.Context, args map[string]int) (*transformer.View, error) {
+		shape := shape
+		shape.Length = args["n"]
+		model, err := weights(ctx, shape.Length)
+		if err != nil {
+			return nil, err
+		}
+		view, err := transformer.NewView(model, shape)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return view, nil
+	}
+	source.build = func(ctx context.Context, args map[string]int) (*Instance, error) {
+		view, err := source.view(ctx, args)
+		if err != nil {
+			return nil, err
+		}
+		c, err := view.Circuit(ctx, l.Limits)
+		if err != nil {
+			return nil, fmt.Errorf("%s at n = %d: %w", name, args["n"], err)
+		}
+		return &Instance{c, view}, nil
+	}
+	return &source, nil
+}
+
+func takeModelOptions(options *options) (transformer.Options, error) {
+	shape := transformer.Options{Bits: options.take("bits")}
+	if fields := options.take("fields"); fields != "" {
+		shape.Fields = strings.Split(fields, "+")
+	}
+	switch attention := options.take("attention"); attention {
+	case "", "softmax":
+	case "hard":
+		shape.Hard = true
+	default:
+		return shape, fmt.Errorf("attention must be hard or softmax, not %q", attention)
+	}
+	return shape, nil
+}
+
+// View returns a model at the SPEC's input length, without deriving its circuit.
+func (s *Spec) View(ctx context.Context) (*transformer.View, error) {
+	if s.view == nil {
+		return nil, fmt.Errorf("%s is a %s, not a transformer", s.Name, s.Kind)
+	}
+	args, err := s.Args()
+	if err != nil {
+		return nil, err
+	}
+	return s.view(ctx, args)
+}

@@ -1,0 +1,214 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/sat"
+	"github.com/tczero/tczero/transformer"
+)
+
+// A model's circuit is exact for average-hard attention with snapped weights. What
+// the prover says about it becomes a verdict about the model by these rules.
+//
+// A proof stands for softmax only if, on the whole domain, an error bound holds or
+// the forward pass agrees. An input on which the forward pass disagrees refutes.
+// With neither, the verdict is undecided.
+//
+// A counterexample stands only if the forward pass confirms it. If it does not, and
+// no other input shows a disagreement, the verdict is undecided.
+//
+// Under attention=hard a proof stands as it is, and a counterexample is replayed
+// on the weights in exact arithmetic.
+
+// The values of [Result.Attention].
+const (
+	softmax = "softmax"
+	hard    = "hard"
+)
+
+const derivation = "its circuit is exact for average-hard attention, with the weights snapped to fractions"
+
+// attention returns the kind of model that a verdict on the SPECs is about, or "" if there is none.
+func attention(specs []*catalog.Spec) string {
+	kind := ""
+	for _, spec := range specs {
+		if spec.Kind == catalog.Model && !spec.Hard {
+			return softmax
+		} else if spec.Kind == catalog.Model {
+			kind = hard
+		}
+	}
+	return kind
+}
+
+// A party is one side as the verdict means it: a softmax model, a hard one, or a circuit.
+type party struct {
+	name    string
+	circuit *circuit.Circuit  // with the ports that both sides share
+	soft    *transformer.View // set for a softmax model
+	answer  transformer.Evaluator
+}
+
+// A trial holds the real answers of two parties against each other.
+type trial struct {
+	parties [2]party
+	outputs []string // the ports that are compared
+}
+
+func (q *question) carryToModels(ctx context.Context, proof outcome) (outcome, error) {
+	stage := "with the circuit refuted for average-hard attention but the counterexample not replayed on the model"
+	if proof.verdict == sat.Proved {
+		stage = "with the claim proved for average-hard attention but not for softmax"
+	}
+	defer q.begin("model", stage)()
+	t, err := q.newTrial(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	if proof.verdict == sat.Proved {
+		return t.carryProof(ctx, q.options.Prover.Limits)
+	}
+	return t.carryCounterexample(ctx, proof.counterexample.Inputs)
+}
+
+func (q *question) newTrial(ctx context.Context) (*trial, error) {
+	if !q.isPair() {
+		return nil, errors.New("a model can only be compared with another circuit")
+	}
+	left, right, err := sat.Match(ctx, q.sides[0].Circuit, q.sides[1].Circuit, q.options.Prover)
+	if err != nil {
+		return nil, err
+	}
+	t := &trial{outputs: circuit.PortNames(left.Outputs())}
+	for k, matched := range []*circuit.Circuit{left, right} {
+		p := party{name: q.specs[k].Text, circuit: matched, answer: transformer.Evaluate(matched)}
+		switch view := q.sides[k].View; {
+		case view == nil:
+		case q.specs[k].Hard:
+			p.answer = view.Exact
+		default:
+			p.soft, p.answer = view, view.Forward
+		}
+		t.parties[k] = p
+	}
+	return t, nil
+}
+
+// checkModelNames refuses a match by position that would rename a model's ports,
+// which its forward pass knows by name. Only the right side is ever renamed.
+func (q *question) checkModelNames() error {
+	if !q.isPair() || !q.options.Prover.ByPosition || q.sides[1].View == nil || q.sides[0].Circuit.Kind() == circuit.Netlist {
+		return nil
+	}
+	names := func(c *circuit.Circuit) []string { return circuit.PortNames(slices.Concat(c.Inputs(), c.Outputs())) }
+	if slices.Equal(names(q.sides[0].Circuit), names(q.sides[1].Circuit)) {
+		return nil
+	}
+	return q.locate(errors.New("a model's ports cannot be renamed by position; put it on the left, or name them with bits= and fields="))
+}
+
+// softParty returns the index of a party that is a softmax model, or -1.
+func (t *trial) softParty() int {
+	return slices.IndexFunc(t.parties[:], func(p party) bool { return p.soft != nil })
+}
+
+func (t *trial) carryProof(ctx context.Context, limits circuit.Limits) (outcome, error) {
+	proved := outcome{verdict: sat.Proved}
+	for k, p := range t.parties {
+		if p.soft == nil {
+			continue
+		}
+		bound, err := p.soft.Bound(ctx, t.parties[1-k].circuit, limits)
+		if err != nil {
+			return outcome{}, fmt.Errorf("%s: %w", p.name, err)
+		}
+		if !bound.Holds {
+			return t.carryProofByRunning(ctx, bound.Reason)
+		}
+		proved.evidence = append(proved.evidence, Evidence{Side: p.name, Kind: "bound", Bound: &bound.Error, Margin: &bound.Margin})
+	}
+	return proved, nil
+}
+
+func (t *trial) carryProofByRunning(ctx context.Context, whyNoBound string) (outcome, error) {
+	run, out, err := t.search(ctx)
+	switch {
+	case err != nil || out.verdict == sat.Refuted:
+		return out, err
+	case run.Complete:
+		return outcome{verdict: sat.Proved, evidence: []Evidence{{Kind: "forward", Inputs: run.Inputs}}}, nil
+	}
+	return outcome{reason: fmt.Sprintf("proved for average-hard attention only (attention=hard claims just that); for softmax there is "+
+		"no error bound (%s), and too many inputs to run them all (%d samples agree)", whyNoBound, run.Inputs)}, nil
+}
+
+func (t *trial) carryCounterexample(ctx context.Context, inputs circuit.Values) (outcome, error) {
+	out, err := t.replay(ctx, inputs)
+	if err != nil || out.verdict == sat.Refuted {
+		return out, err
+	}
+	if t.softParty() < 0 {
+		return outcome{}, fmt.Errorf("internal error, please report it: the model's circuit and its weights disagree on %s", inputs)
+	}
+	run, out, err := t.search(ctx)
+	if err != nil || out.verdict == sat.Refuted {
+		return out, err
+	}
+	others := fmt.Sprintf("%d samples", run.Inputs)
+	if run.Complete {
+		others = fmt.Sprintf("any of the %d inputs", run.Inputs)
+	}
+	return outcome{reason: fmt.Sprintf("refuted for average-hard attention, on %s, but the softmax forward pass shows no fault there, nor on %s",
+		inputs, others)}, nil
+}
+
+// search runs the forward pass on every input of the domain, or on samples if there
+// are too many. The outcome is Refuted if it finds a disagreement.
+func (t *trial) search(ctx context.Context) (transformer.Comparison, outcome, error) {
+	k := t.softParty()
+	model, other := t.parties[k], t.parties[1-k]
+	answer := other.answer
+	if other.soft == nil {
+		answer = transformer.Evaluate(other.circuit) // for a hard model, far quicker than exact arithmetic
+	}
+	run, err := model.soft.Compare(ctx, other.circuit, t.outputs, answer)
+	if err != nil || run.Difference == nil {
+		return run, outcome{}, err
+	}
+	out, err := t.replay(ctx, run.Difference.Inputs)
+	if err == nil && out.verdict != sat.Refuted {
+		err = errors.New("internal error, please report it: a disagreement of the forward pass did not replay")
+	}
+	return run, out, err
+}
+
+// replay asks both parties about one input. The outcome is Refuted if they disagree.
+func (t *trial) replay(ctx context.Context, inputs circuit.Values) (outcome, error) {
+	var answers [2]circuit.Values
+	for k, p := range t.parties {
+		all, err := p.answer(ctx, inputs)
+		if err != nil {
+			return outcome{}, fmt.Errorf("%s: %w", p.name, err)
+		}
+		for _, port := range t.outputs {
+			value, ok := all.Get(port)
+			if !ok {
+				return outcome{}, fmt.Errorf("%s gives no value for %s", p.name, port)
+			}
+			answers[k] = append(answers[k], value)
+		}
+	}
+	agree := slices.EqualFunc(answers[0], answers[1], circuit.Value.Equal)
+	if k := t.softParty(); k >= 0 {
+		agree = t.parties[k].soft.Agree(answers[k], answers[1-k], t.outputs)
+	}
+	if agree {
+		return outcome{}, nil
+	}
+	return outcome{verdict: sat.Refuted, counterexample: &sat.Counterexample{Inputs: inputs, Left: answers[0], Right: answers[1]}}, nil
+}
