@@ -17,9 +17,13 @@ func (m *machine) build() {
 		m.newest += len(b.wires)
 	}
 	for _, d := range m.order {
-		if d.isBlock() && d.kind != declInput {
+		if d.isBlock() && d.kind != declInput && d.kind != declAssume {
 			m.buildBlock(m.blocks[d.id])
 		}
+	}
+	// These come last, so that a gate which they share with a block counts as the block's.
+	for _, d := range m.ofKind(declAssume) {
+		m.buildBlock(m.blocks[d.id])
 	}
 	m.cell = cell{}
 	for _, d := range m.ofKind(declFeed) {

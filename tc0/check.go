@@ -152,8 +152,9 @@ func (e *expr) include(part *expr) {
 	e.height = max(e.height, part.height+1)
 	e.loops = e.loops || part.loops
 	for _, v := range part.free {
-		if !slices.Contains(e.free, v) && !slices.Contains(e.ranges, v) {
-			e.free = append(e.free, v)
+		k, found := slices.BinarySearchFunc(e.free, v, func(u, v *variable) int { return u.slot - v.slot })
+		if !found && !slices.Contains(e.ranges, v) {
+			e.free = slices.Insert(e.free, k, v)
 		}
 	}
 }

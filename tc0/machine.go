@@ -153,13 +153,22 @@ func (m *machine) outOfRange(e *expr, d *decl, subscripts []circuit.Int, k int, 
 		elementName(d.name, subscripts), d.ranges[k].name, showInt(low), showInt(high))
 }
 
+// elementName names an element for a message, in which long subscripts are cut short.
 func elementName(name string, subscripts []circuit.Int) string {
+	return subscripted(name, subscripts, showInt)
+}
+
+func fullName(name string, subscripts []circuit.Int) string {
+	return subscripted(name, subscripts, circuit.Int.String)
+}
+
+func subscripted(name string, subscripts []circuit.Int, write func(circuit.Int) string) string {
 	if len(subscripts) == 0 {
 		return name
 	}
 	parts := make([]string, len(subscripts))
 	for k, subscript := range subscripts {
-		parts[k] = showInt(subscript)
+		parts[k] = write(subscript)
 	}
 	return name + "[" + strings.Join(parts, ",") + "]"
 }

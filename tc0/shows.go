@@ -1,5 +1,10 @@
 package tc0
 
+import (
+	"fmt"
+	"strings"
+)
+
 // A Finding is the answer to one question about a text.
 type Finding struct {
 	Key    string // such as "constant_depth"
@@ -18,9 +23,90 @@ type Judgement struct {
 	PolynomialWeights Finding // so is every weight
 	Uniform           Finding // constant depth, polynomial size, and polynomial exponents
 	PolynomialInInput Finding // polynomial size, and the inputs grow with every parameter
+
+	unbounded []string // the parameters that it is about
 }
 
 // Findings returns the five findings in order.
 func (j Judgement) Findings() []Finding {
 	return []Finding{j.ConstantDepth, j.PolynomialSize, j.PolynomialWeights, j.Uniform, j.PolynomialInInput}
+}
+
+// Sentence returns the strongest statement that the findings allow.
+func (j Judgement) Sentence() string {
+	size := "size polynomial in " + strings.Join(j.unbounded, " and ")
+	if len(j.unbounded) == 0 {
+		size = "constant size"
+	}
+	switch {
+	case j.Uniform.Shown && j.PolynomialInInput.Shown:
+		return "logspace-uniform TC0"
+	case j.Uniform.Shown:
+		return "constant depth, " + size + ", logspace-uniform; this is not shown in the input's length"
+	case j.ConstantDepth.Shown && j.PolynomialSize.Shown:
+		return "constant depth, " + size + "; uniformity is not shown"
+	case j.ConstantDepth.Shown:
+		return "constant depth; polynomial size is not shown"
+	case j.PolynomialSize.Shown:
+		return size + "; constant depth is not shown"
+	}
+	return "neither constant depth nor polynomial size is shown"
+}
+
+// Shows judges the text, and those that it uses. It builds nothing. What it
+// shows holds at every setting of the parameters for which the family builds.
+func (f *Family) Shows() Judgement {
+	top := f.survey(func(string) order { return polynomial }, map[partKey]peaks{})
+	j := Judgement{
+		ConstantDepth:     Finding{Key: "constant_depth", Shown: true, Reason: "no block reads itself"},
+		PolynomialSize:    top.ranges.finding("polynomial_size", "range"),
+		PolynomialWeights: top.weights.finding("polynomial_weights", "weight"),
+		Uniform:           top.exponents.finding("uniform", "exponent"),
+	}
+	if p := top.recurrence; p.src != nil {
+		j.ConstantDepth = p.src.finding("constant_depth", false, p.place.from, p.what+" reads itself, directly or through other blocks")
+	}
+	var unbounded []*decl
+	for _, d := range f.ofKind(declParam) {
+		if !d.param.Bounded {
+			unbounded, j.unbounded = append(unbounded, d), append(j.unbounded, d.name)
+		}
+	}
+	j.Uniform = j.Uniform.given(j.PolynomialSize).given(j.ConstantDepth)
+	j.PolynomialInInput = f.growsWith(unbounded).given(j.PolynomialSize)
+	return j
+}
+
+// given returns f, unless something that it rests on is not shown.
+func (f Finding) given(premise Finding) Finding {
+	if premise.Shown {
+		return f
+	}
+	premise.Key = f.Key
+	return premise
+}
+
+func (s *source) finding(key string, shown bool, at int, reason string) Finding {
+	line, _, text := s.locate(at)
+	return Finding{Key: key, Shown: shown, File: s.file, Line: line, Text: strings.TrimFunc(text, isSpace), Reason: reason}
+}
+
+// growsWith says whether each of the parameters is at most linear in the width of some input.
+func (f *Family) growsWith(params []*decl) Finding {
+	const key = "polynomial_in_input"
+	found := Finding{Key: key, Shown: true, Reason: "no parameter is unbounded"}
+	var reasons []string
+	for _, param := range params {
+		input := f.inputGrowingWith(param, params)
+		if input == nil {
+			at := param.at
+			if inputs := f.ofKind(declInput); len(inputs) == 1 {
+				at = inputs[0].at
+			}
+			return f.src.finding(key, false, at, fmt.Sprintf("no input's width is shown to be at least linear in %s", param.name))
+		}
+		reasons = append(reasons, fmt.Sprintf("the width of %s is at least linear in %s", input.name, param.name))
+		found = f.src.finding(key, true, input.at, strings.Join(reasons, ", and "))
+	}
+	return found
 }

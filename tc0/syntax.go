@@ -74,7 +74,7 @@ type expr struct {
 	decl   *decl       // what a name refers to
 	used   *decl       // the used family's output
 	scope  *variable   // the innermost variable in scope
-	free   []*variable // the variables that the value depends on
+	free   []*variable // the variables that the value depends on, outermost first
 	cost   int         // the nodes visited in one evaluation, not counting loops and kept values
 	height int         // the longest chain of nodes below, through lets
 	loops  bool        // evaluating it may run a loop or make a gate

@@ -1,0 +1,158 @@
+package tc0
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// TeX returns the construction as LaTeX that needs only the amsmath package: a
+// displayed equation for the parameters and for each other statement, as written.
+// Square brackets turn a truth value into 1 or 0.
+func (f *Family) TeX() string {
+	var out strings.Builder
+	display := func(environment string, body box) {
+		fmt.Fprintf(&out, "\\begin{%s}\n  %s\n\\end{%[1]s}\n", environment, body.tex)
+	}
+	var params []box
+	for _, p := range f.Params() {
+		params = append(params, join(symbol(`\quad `, 2), texParam(p)))
+	}
+	if params != nil {
+		display("equation*", join(texWords("parameters"), wrap(params)))
+	}
+	for _, d := range f.decls {
+		switch d.kind {
+		case declParam:
+		case declInput:
+			display("equation*", texStatement(d))
+		default:
+			display("equation", texStatement(d))
+		}
+	}
+	return out.String()
+}
+
+func texParam(p Param) box {
+	name, low := texName(p.Name), plain(fmt.Sprint(p.Low))
+	if p.Bounded {
+		return join(low, texAtMost, name, texAtMost, plain(fmt.Sprint(p.High)))
+	}
+	return join(name, texRelations[opAtLeast], low)
+}
+
+func texStatement(d *decl) box {
+	var t typesetter
+	head, equals := t.head(d), symbol(" = ", 2)
+	switch d.kind {
+	case declInput:
+		head = join(texWords("input "), head, symbol(` \in \{0,1\}`, 7))
+	case declAssume:
+		head = join(texWords("assume "), t.condition(d.body))
+	case declOutput:
+		head = join(texWords("output "), head, equals, t.value(d.body))
+	case declUse:
+		var arguments []box
+		for _, arg := range d.arguments {
+			arguments = append(arguments, join(texName(arg.name.text), equals, t.operand(arg.value, levelSum)))
+		}
+		head = join(head, equals, texText(d.source.text))
+		if arguments != nil {
+			head = join(head, fence("(", ")", separated(arguments)))
+		}
+	default:
+		head = join(head, equals, t.value(d.body))
+	}
+	remarks := t.limits(d.ranges)
+	if d.coding != circuit.Bit {
+		remarks = append(remarks, texCoding(d))
+	}
+	if remarks == nil {
+		return head
+	}
+	return wrap([]box{head, join(symbol(`\qquad `, 4), fence("(", ")", separated(remarks)))})
+}
+
+func texCoding(d *decl) box {
+	last := texName(d.ranges[len(d.ranges)-1].name)
+	if d.coding == circuit.Binary {
+		return join(texWords("binary in "), last)
+	}
+	coding := join(texWords("one-hot in "), last)
+	if d.labels == nil {
+		return coding
+	}
+	var labels []box
+	for _, label := range d.labels {
+		labels = append(labels, texText(label))
+	}
+	return join(coding, texWords(": "), separated(labels))
+}
+
+// head returns the element that a statement defines.
+func (t typesetter) head(d *decl) box {
+	subscripts := make([]box, len(d.ranges))
+	for k, v := range d.ranges {
+		if subscripts[k] = texName(v.name); v.name == "" {
+			subscripts[k] = typesetter{small: true}.value(v.low)
+		}
+	}
+	return texElement(d.name, d.port.text, subscripts, d.portArgs)
+}
+
+func texElement(name, port string, subscripts []box, portArgs int) box {
+	own := len(subscripts) - portArgs
+	element := script(texName(name), "_", subscripts[:own]...)
+	if port == "" {
+		return element
+	}
+	return join(element, plain("."), script(texName(port), "_", subscripts[own:]...))
+}
+
+func texName(name string) box {
+	width := utf8.RuneCountInString(name)
+	if len(name) == 1 && name != "_" {
+		return plain(name)
+	}
+	var out strings.Builder
+	for _, r := range name {
+		switch k := slices.Index(greekLetters, r); {
+		case k >= 0:
+			out.WriteString(`{\` + greekNames[k] + `}`)
+		case r == '_':
+			out.WriteString(`\_`)
+		case r < utf8.RuneSelf:
+			out.WriteRune(r)
+		default:
+			out.WriteString(texText(string(r)).tex)
+		}
+	}
+	return symbol(`\mathit{`+out.String()+`}`, width)
+}
+
+var (
+	greekLetters = []rune("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ")
+	greekNames   = strings.Fields(`alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+		tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega`)
+)
+
+// texText sets a user's text in the typewriter font, which has every ASCII sign in its place.
+func texText(text string) box {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r >= utf8.RuneSelf:
+			fmt.Fprintf(&out, "<U+%04X>", r)
+		case strings.ContainsRune("\\{}$&#^_%~`", r):
+			fmt.Fprintf(&out, `{\char%d}`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return symbol(`\text{\ttfamily `+out.String()+`}`, len(text))
+}
+
+func texWords(words string) box { return symbol(`\text{`+words+`}`, len(words)) }
