@@ -71,26 +71,43 @@ func (m *machine) addBit(e *expr, scale circuit.Int, sum *linear) {
 		}
 	case e.op == opIf:
 		m.addBit(m.branch(e), scale, sum)
-	case e.op == opLet && choosesBit(e.decl.body):
-		m.bindLet(e)
-		m.spend(e, e.decl.body.cost/4)
-		m.addBit(e.decl.body, scale, sum)
+	case e.op == opLet && m.chosen(e).sort == sortBit:
+		m.add(e, scale, sum)
 	default:
-		// Arithmetic, such as 1 - x, is a bit if its range says so.
-		form := m.pushSum()
-		m.add(e, one, form)
-		if low, high := m.flatten(e, form).Range(); !m.dry && (!isBit(low) || !isBit(high)) {
-			m.fail(e, "%s is not a bit: it is a form with the range %s..%s; compare it with a threshold",
-				m.src.brief(e.span), showInt(low), showInt(high))
-		}
-		terms, constant := form.terms.Terms()
-		m.addKept(e, &kept{terms: terms[:min(len(terms), 1)], constant: constant}, scale, sum)
-		m.popSum()
+		m.addArithmeticBit(e, scale, sum)
 	}
 }
 
-// choosesBit reports whether a form may be a bit by the branch that it takes.
-func choosesBit(e *expr) bool { return e.op == opIf || e.op == opLet }
+// addArithmeticBit adds a form, such as 1 - x, that is a bit if its range says so.
+func (m *machine) addArithmeticBit(e *expr, scale circuit.Int, sum *linear) {
+	form := m.pushSum()
+	m.add(e, one, form)
+	if low, high := m.flatten(e, form).Range(); !m.dry && (!isBit(low) || !isBit(high)) {
+		m.fail(e, "%s is not a bit: it is a form with the range %s..%s; compare it with a threshold",
+			m.src.brief(e.span), showInt(low), showInt(high))
+	}
+	terms, constant := form.terms.Terms()
+	m.addTerms(e, terms, scale, sum)
+	m.addConstant(e, m.times(e, constant, scale), sum)
+	m.popSum()
+}
+
+// chosen looks through lets and cases to the expression that gives e its value.
+func (m *machine) chosen(e *expr) *expr {
+	for {
+		switch e.op {
+		case opIf:
+			m.spend(e, e.args[0].cost)
+			e = m.branch(e)
+		case opLet:
+			m.spend(e, e.cost)
+			m.bindLet(e)
+			e = e.decl.body
+		default:
+			return e
+		}
+	}
+}
 
 // gate makes the one threshold gate of an inequality or a connective.
 func (m *machine) gate(e *expr) circuit.Wire {
@@ -111,31 +128,27 @@ func (m *machine) inequality(e *expr, sum *linear) (threshold circuit.Int, negat
 		m.add(e.args[1], one.Neg(), sum)
 		return truth(e.op == opGreater || e.op == opAtMost), e.op == opLess || e.op == opAtMost
 	}
-	count := 0
+	count, disjunction := 0, e.op == opOr || e.op == opAny
+	operand := func(arg *expr) {
+		count++
+		m.addBit(arg, one, sum)
+	}
 	if e.op.aggregates() {
-		m.each(e, 0, func() {
-			count++
-			m.addBit(e.args[0], one, sum)
-		})
+		m.each(e, 0, func() { operand(e.args[0]) })
 	} else {
 		for _, arg := range e.args {
 			if arg.sort != sortIndex {
-				count++
-				m.addBit(arg, one, sum)
-			} else if settles := e.op == opOr; m.indexBit(arg) == settles {
-				m.popSum()
-				m.pushSum()
-				return truth(!settles), false
-			} else if !settles {
-				count++
-				m.addConstant(e, one, sum)
+				operand(arg)
+			} else if m.indexBit(arg) == disjunction {
+				sum.reset()
+				return truth(!disjunction), false
 			}
 		}
 	}
-	if e.op == opAnd || e.op == opAll {
-		return circuit.NewInt(count), false
+	if disjunction {
+		return one, false
 	}
-	return one, false
+	return circuit.NewInt(count), false
 }
 
 // addEquality adds F == G or F % m == r, or a negation, as a form over one layer of gates.

@@ -67,19 +67,10 @@ func (e *expr) isGate() bool {
 
 // topGate looks through the lets, cases and negations around a body.
 func (m *machine) topGate(e *expr) (top *expr, negated bool) {
-	for {
-		switch e.op {
-		case opIf:
-			e = m.branch(e)
-		case opLet:
-			m.bindLet(e)
-			e = e.decl.body
-		case opNot:
-			e, negated = e.args[0], !negated
-		default:
-			return e, negated
-		}
+	for top = m.chosen(e); top.op == opNot; top = m.chosen(top.args[0]) {
+		negated = !negated
 	}
+	return top, negated
 }
 
 // element reads the name of an element. Subscripts may also be written as a

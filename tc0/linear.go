@@ -36,9 +36,13 @@ func (m *machine) pushSum() *linear {
 	}
 	sum := m.sums[m.sumsInUse]
 	m.sumsInUse++
+	sum.reset()
+	return sum
+}
+
+func (sum *linear) reset() {
 	sum.terms.Reset()
 	sum.constant, sum.long, sum.joinAt, sum.words = zero, sum.long[:0], joinAfter, 0
-	return sum
 }
 
 func (m *machine) popSum() { m.sumsInUse-- }
