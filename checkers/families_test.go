@@ -120,3 +120,13 @@ func TestDepthAndSize(t *testing.T) {
 		assert.Equal(t, bits.Len(uint(n*n+2*n)), familytest.Build(t, "checkers.move", size(n)).Measure().Inputs)
 	}
 }
+
+func TestWhatTheTextsShow(t *testing.T) {
+	for name, inInput := range map[string]bool{"checkers.move": false, "checkers.cells": false, "checkers.board": false, "checkers.prefix": true} {
+		shows := familytest.Parse(t, name).Shows()
+		assert.True(t, shows.Uniform.Shown, "%s: %+v", name, shows.Uniform)
+		assert.True(t, shows.PolynomialWeights.Shown, "%s: %+v", name, shows.PolynomialWeights)
+		assert.Equal(t, inInput, shows.PolynomialInInput.Shown, "%s: %+v", name, shows.PolynomialInInput)
+	}
+	assert.False(t, familytest.Parse(t, "checkers.scan").Shows().ConstantDepth.Shown)
+}

@@ -112,6 +112,17 @@ func TestDepthAndSize(t *testing.T) {
 	}
 }
 
+func TestWhatTheTextsShow(t *testing.T) {
+	for _, name := range []string{"hanoi.move", "hanoi.move.depth2", "hanoi.state"} {
+		for _, finding := range familytest.Parse(t, name).Shows().Findings() {
+			assert.True(t, finding.Shown, "%s: %+v", name, finding)
+		}
+	}
+	for _, name := range []string{"hanoi.recursive", "hanoi.state.recursive"} {
+		assert.False(t, familytest.Parse(t, name).Shows().ConstantDepth.Shown, name)
+	}
+}
+
 func TestTraceKeepsToItsLimits(t *testing.T) {
 	assert.Equal(t, "disk=1 src=1 dst=2", familytest.At(t, trace(t, hanoi.MaxTrace, 2), 1<<hanoi.MaxTrace-1))
 	_, err := hanoi.Trace(t.Context(), hanoi.MaxTrace+1, 2, circuit.Limits{})

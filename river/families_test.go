@@ -45,6 +45,7 @@ func TestFamiliesFollowTheSchedule(t *testing.T) {
 }
 
 func TestDepth(t *testing.T) {
+	assert.True(t, familytest.Parse(t, "river.move").Shows().Uniform.Shown)
 	assert.Equal(t, 2, familytest.Build(t, "river.move", size(64)).Measure().Depth)
 	assert.Greater(t, familytest.Build(t, "river.sequential", size(64)).Measure().Depth, 64)
 }

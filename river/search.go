@@ -21,7 +21,7 @@ const (
 // The rules treat all pairs alike, so it searches counts of pairs and names the people
 // afterwards. A search that could be too large is refused before it starts.
 func Solve(ctx context.Context, puzzle Puzzle) ([]Move, error) {
-	if err := puzzle.checkSize(); err != nil {
+	if err := puzzle.CheckSize(); err != nil {
 		return nil, err
 	}
 	start := position{pairs: [4]int{together: puzzle.Pairs}}
@@ -49,7 +49,8 @@ func Solve(ctx context.Context, puzzle Puzzle) ([]Move, error) {
 	return nil, ErrUnsolvable
 }
 
-func (p Puzzle) checkSize() error {
+// CheckSize returns the error with which [Solve] would refuse the puzzle, if any.
+func (p Puzzle) CheckSize() error {
 	if p.Pairs < 1 || p.Boat < 1 {
 		return fmt.Errorf("a puzzle needs at least one pair and a boat for one, not %d and %d", p.Pairs, p.Boat)
 	}

@@ -12,19 +12,23 @@ import (
 	"github.com/tczero/tczero/checkers"
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/hanoi"
+	"github.com/tczero/tczero/river"
 )
 
 // subjects hold the built-in families: hanoi's move.tc0 is called hanoi.move.
 var subjects = map[string]fs.FS{
 	"hanoi":    hanoi.Sources,
 	"checkers": checkers.Sources,
+	"river":    river.Sources,
 }
 
 // programmed returns the built-ins that are not .tc0 files.
 func programmed() map[string]opener {
 	return map[string]opener{
-		"hanoi.trace":        hanoiLookUp(hanoi.Trace, hanoi.MaxTrace, "The recursive Go solver's moves as a look-up circuit."),
-		"checkers.recursive": lookUp(checkers.Recursive, checkers.MaxRecursive, "The backtracking solver's moves as a look-up circuit."),
+		"hanoi.trace":              hanoiLookUp(hanoi.Trace, hanoi.MaxTrace, "The recursive Go solver's moves as a look-up circuit."),
+		"checkers.recursive":       lookUp(checkers.Recursive, checkers.MaxRecursive, "The backtracking solver's moves as a look-up circuit."),
+		"checkers.cells.recursive": lookUp(checkers.RecursiveCells, checkers.MaxRecursive, "The cells of the backtracking solver's moves as a look-up circuit."),
+		"checkers.board.recursive": lookUp(checkers.RecursiveBoard, checkers.MaxRecursive, "The backtracking solver's boards as a look-up circuit."),
 	}
 }
 

@@ -28,6 +28,10 @@ var commands = []func(*app) *cobra.Command{
 	tableCommand,
 	verifyCommand,
 	proveCommand,
+	lowerboundCommand,
+	solveCommand,
+	hanoiCommand,
+	riverCommand,
 }
 
 // An app is what every command shares.
