@@ -10,11 +10,30 @@ import (
 
 // Exact runs the hard model in rational arithmetic. It follows the definition and
 // shares only the snapping of weights with [View.Circuit], so each checks the other.
-func (v *View) Exact(ctx context.Context, inputs circuit.Values) (_ circuit.Values, err error) {
+func (v *View) Exact(ctx context.Context, inputs circuit.Values) (circuit.Values, error) {
 	ids, err := v.tokens(inputs)
 	if err != nil {
 		return nil, err
 	}
+	scores, err := v.exactScores(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	return v.exactOutputs(scores), nil
+}
+
+func (v *View) exactOutputs(scores []vector) circuit.Values {
+	return v.outputs(tabulate(len(scores), func(p int) string {
+		if v.model.Numerical() {
+			return scores[p].at(0).RatString()
+		}
+		classes := tabulate(len(v.model.Classes), scores[p].at)
+		return v.model.Classes[slices.Index(classes, slices.MaxFunc(classes, (*big.Rat).Cmp))].Text
+	}))
+}
+
+// exactScores returns the scores of the positions from firstRead on.
+func (v *View) exactScores(ctx context.Context, ids []int) (scores []vector, err error) {
 	defer catch(&err)
 	m := v.model
 	e := exactPass{ctx, m, map[float32]*big.Rat{}}
@@ -30,11 +49,10 @@ func (v *View) Exact(ctx context.Context, inputs circuit.Values) (_ circuit.Valu
 		e.feedForward(layer, residual)
 	}
 	unembed := e.linear(Linear{Weights: m.Unembed})
-	var answers []string
 	for _, x := range residual[v.firstRead:] {
-		answers = append(answers, e.answer(unembed(x)))
+		scores = append(scores, unembed(x))
 	}
-	return v.outputs(answers), nil
+	return scores, nil
 }
 
 // A vector holds its non-zero entries, which are never changed in place.
@@ -160,13 +178,4 @@ func (e exactPass) feedForward(layer Layer, residual []vector) {
 		}
 		x.addAll(down(hidden))
 	}
-}
-
-func (e exactPass) answer(y vector) string {
-	if e.model.Numerical() {
-		return y.at(0).RatString()
-	}
-	scores := tabulate(len(e.model.Classes), y.at)
-	top := slices.MaxFunc(scores, (*big.Rat).Cmp)
-	return e.model.Classes[slices.Index(scores, top)].Text
 }

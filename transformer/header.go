@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const (
@@ -79,6 +80,7 @@ func parseHeader(data []byte) (*Model, map[string]placement, error) {
 }
 
 // parseObject splits a JSON object into its fields, and refuses a repeated key.
+// Case does not count there, as it does not when a struct is decoded.
 func parseObject(data []byte) (map[string]json.RawMessage, error) {
 	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
 		return nil, fmt.Errorf("bad JSON: %w", err)
@@ -87,7 +89,7 @@ func parseObject(data []byte) (map[string]json.RawMessage, error) {
 	if open, _ := decoder.Token(); open != json.Delim('{') {
 		return nil, errors.New("expected a JSON object")
 	}
-	fields := map[string]json.RawMessage{}
+	fields, seen := map[string]json.RawMessage{}, map[string]bool{}
 	for decoder.More() {
 		var key string
 		var value json.RawMessage
@@ -97,10 +99,11 @@ func parseObject(data []byte) (map[string]json.RawMessage, error) {
 		if err := decoder.Decode(&value); err != nil {
 			return nil, err
 		}
-		if _, twice := fields[key]; twice {
+		folded := strings.ToLower(strings.ToUpper(key))
+		if seen[folded] {
 			return nil, fmt.Errorf("the key %q occurs twice", key)
 		}
-		fields[key] = value
+		fields[key], seen[folded] = value, true
 	}
 	return fields, nil
 }

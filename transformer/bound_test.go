@@ -1,0 +1,159 @@
+package transformer
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// floatNoise allows for the rounding in the forward pass, which the bound does not cover.
+const floatNoise = 1e-9
+
+// requireSound holds a bound to the forward pass on every input. It returns the
+// bound, and whether the two models ever answer differently.
+func requireSound(t *testing.T, m *Model, options Options, note string) (bound Bound, errs bool) {
+	t.Helper()
+	v, err := NewView(m, options)
+	require.NoError(t, err)
+	bound, err = v.Bound(t.Context(), nil, quick)
+	require.NoError(t, err, note)
+	if math.IsInf(bound.Error, 1) {
+		require.False(t, bound.Holds)
+		return bound, false
+	}
+	memory := v.float.newPass(v.options.Length)
+	for inputs := range everyInput(t, v) {
+		ids, err := v.tokens(inputs)
+		require.NoError(t, err)
+		soft, err := memory.run(t.Context(), ids, v.firstRead)
+		require.NoError(t, err)
+		hard, err := v.exactScores(t.Context(), ids)
+		require.NoError(t, err)
+		for p, scores := range soft {
+			for c, score := range scores {
+				exact, _ := hard[p].at(c).Float64()
+				if math.Abs(score-exact) > bound.Error+floatNoise {
+					t.Fatalf("%s: on %v a score is %g and not %g, but the bound is %g", note, inputs, score, exact, bound.Error)
+				}
+			}
+		}
+		forward, err := v.forward(t.Context(), memory, inputs)
+		require.NoError(t, err)
+		errs = errs || !v.Agree(forward, v.exactOutputs(hard), nil)
+	}
+	require.False(t, bound.Holds && errs, "%s: passed a model that errs: %v", note, bound)
+	return bound, errs
+}
+
+// A census counts outcomes, so that a test cannot pass by never meeting one.
+type census struct{ held, erred int }
+
+func (c *census) add(bound Bound, errs bool) {
+	if bound.Holds {
+		c.held++
+	}
+	if errs {
+		c.erred++
+	}
+}
+
+func (c *census) require(t *testing.T, least int) {
+	t.Helper()
+	require.GreaterOrEqual(t, c.held, least, "bounds that held")
+	require.GreaterOrEqual(t, c.erred, least, "models that erred")
+}
+
+func TestBoundOnRandomModels(t *testing.T) {
+	var c census
+	for seed := range uint64(400) {
+		c.add(requireSound(t, randomModel(rand.New(rand.NewPCG(seed, 1))), Options{}, fmt.Sprint("seed ", seed)))
+	}
+	c.require(t, 15)
+}
+
+func TestBoundOnBluntedCounts(t *testing.T) {
+	var c census
+	for sharpness := float32(0.5); sharpness < 40; sharpness *= 2 {
+		for steepness := float32(3); steepness < 1e8; steepness *= 5 {
+			m := remainderModel(5, 3, sharpness, steepness)
+			c.add(requireSound(t, m, Options{Fields: []string{"r"}}, fmt.Sprint(sharpness, steepness)))
+		}
+	}
+	c.require(t, 10)
+}
+
+func TestBoundOnBluntedTracrModels(t *testing.T) {
+	blunt := func(m *Model, degree int) {
+		for _, layer := range m.Layers {
+			scale(layer.Query.Weights, float32(degree)/16)
+		}
+	}
+	perturb := func(m *Model, degree int) {
+		random := rand.New(rand.NewPCG(uint64(degree), 2))
+		for tensor := range m.tensors() {
+			if entries := *tensor.matrix; len(entries) > 0 && random.IntN(3) == 0 {
+				entries[random.IntN(len(entries))].Weight *= float32(1 + random.NormFloat64()/math.Pow(4, float64(degree)))
+			}
+		}
+	}
+	var c census
+	for name, n := range map[string]int{"hanoi_move_n4": 4, "sort": 2, "hist_causal": 3, "frac_prevs": 3, "shuffle_dyck1": 4, "zeros_ties": 4} {
+		for degree := 1; degree <= 12; degree++ {
+			for k, spoil := range []func(*Model, int){blunt, perturb} {
+				m := readModel(t, sharedModels+"/"+name+".safetensors")
+				spoil(m, degree)
+				c.add(requireSound(t, m, Options{Length: n}, fmt.Sprint(name, k, degree)))
+			}
+		}
+	}
+	c.require(t, 20)
+}
+
+func boundOf(t *testing.T, m *Model, options Options, domain *circuit.Circuit) Bound {
+	t.Helper()
+	v, err := NewView(m, options)
+	require.NoError(t, err)
+	bound, err := v.Bound(t.Context(), domain, circuit.Limits{})
+	require.NoError(t, err)
+	return bound
+}
+
+func TestBoundCoversSixteenDisks(t *testing.T) {
+	bound := boundOf(t, readModel(t, sharedModels+"/hanoi_move_n16.safetensors"), moveOptions, nil)
+	require.Equal(t, "softmax error at most 3.9e-06, under the margin 0.5", bound.String())
+}
+
+func TestBoundCoversSixtyFourBits(t *testing.T) {
+	options := Options{Bits: "i", Fields: []string{"r"}}
+	require.True(t, boundOf(t, remainderModel(64, 5, 40, 1<<15), options, nil).Holds)
+	require.False(t, boundOf(t, remainderModel(64, 5, 6, 1<<15), options, nil).Holds)
+}
+
+func TestMarginIsNeededOnlyInTheDomain(t *testing.T) {
+	// At this steepness a count of 7 is halfway up a ramp, and two classes tie.
+	m, options := remainderModel(40, 3, 100, 56), Options{Bits: "i", Fields: []string{"r"}}
+	require.False(t, boundOf(t, m, options, nil).Holds)
+	require.False(t, boundOf(t, m, options, atMostOnes(t, 40, 7)).Holds)
+	require.True(t, boundOf(t, m, options, atMostOnes(t, 40, 6)).Holds)
+	require.Equal(t, 0.5, boundOf(t, m, options, atMostOnes(t, 40, 4)).Margin)
+}
+
+func TestMarginIsNotNeededAtUndefinedPositions(t *testing.T) {
+	m := readModel(t, sharedModels+"/shift_empty.safetensors")
+	require.True(t, boundOf(t, m, Options{}, nil).Holds)
+	m.UndefinedPrefix--
+	require.False(t, boundOf(t, m, Options{}, nil).Holds)
+}
+
+func TestSignedSumKeepsWhatRoundingLoses(t *testing.T) {
+	var s signedSum
+	for _, x := range []float64{1e30, 1, -1e30} {
+		s.add(x, 0)
+	}
+	require.GreaterOrEqual(t, s.magnitude(), 1.0)
+}

@@ -1,0 +1,54 @@
+package transformer
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat"
+)
+
+func compare(t *testing.T, v *View, domain *circuit.Circuit, other Evaluator, outputs ...string) Comparison {
+	t.Helper()
+	result, err := v.Compare(t.Context(), domain, outputs, other)
+	require.NoError(t, err)
+	return result
+}
+
+func TestCompareExamples(t *testing.T) {
+	right, c := extract(t, readModel(t, rightExample), moveOptions)
+	faulty, _ := extract(t, readModel(t, faultyExample), moveOptions)
+	moves := nonZero(t, 8)
+	require.Equal(t, Comparison{Complete: true, Inputs: 255}, compare(t, right, moves, Evaluate(c)))
+	require.True(t, compare(t, faulty, moves, right.Forward, "disk").Complete)
+
+	found := compare(t, faulty, moves, right.Forward)
+	require.False(t, found.Complete)
+	require.Contains(t, []string{"i=42", "i=138", "i=162", "i=168"}, found.Difference.Inputs.String())
+
+	// The answer "none" sets no wire, and so differs even from itself.
+	require.Equal(t, "i=0", compare(t, right, nil, Evaluate(c)).Difference.Inputs.String())
+}
+
+func TestCompareInAVastSpace(t *testing.T) {
+	options := Options{Bits: "i", Fields: []string{"r"}}
+	v, c := extract(t, remainderModel(40, 3, 100, 1<<14), options)
+	require.Equal(t, Comparison{Complete: true, Inputs: 1 + 40 + 40*39/2}, compare(t, v, atMostOnes(t, 40, 2), Evaluate(c)))
+	require.Equal(t, Comparison{Inputs: samples}, compare(t, v, atMostOnes(t, 40, 30), Evaluate(c)))
+
+	_, err := v.Compare(t.Context(), atMostOnes(t, 40, -1), nil, Evaluate(c))
+	require.ErrorIs(t, err, sat.ErrEmptyDomain)
+
+	blunt, c := extract(t, remainderModel(40, 3, 3, 1<<14), options)
+	require.NotNil(t, compare(t, blunt, nil, Evaluate(c)).Difference)
+}
+
+func BenchmarkCompare(b *testing.B) {
+	v, c := extract(b, readModel(b, sharedModels+"/hanoi_move_n16.safetensors"), Options{Bits: "i", Fields: []string{"move"}})
+	for b.Loop() {
+		result, err := v.Compare(b.Context(), nil, nil, Evaluate(c))
+		require.NoError(b, err)
+		require.True(b, result.Complete)
+	}
+}
