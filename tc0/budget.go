@@ -70,18 +70,23 @@ func (m *machine) foresees(rounds int64, round func(k int64)) bool {
 		return false
 	}
 	share := (m.ceiling-m.steps)/rounds + 1
-	var total int64
+	var total, heavy int64
 	for k, place := range probePlaces {
 		// Mixing odd and even rounds keeps the sample from falling in with a pattern.
 		at := (rounds/100*place+rounds%100*place/100)&^1 | int64(k&1)
-		// No two rounds can outvote the rest.
-		cost := m.probe(3*share, func() { round(at) })
-		if cost < share/16 {
+		cost := m.probe(2*share, func() { round(at) })
+		if cost == 2*share {
+			heavy++
+		}
+		switch {
+		case cost < share/8:
 			return false
+		case heavy > int64(len(probePlaces)/2):
+			return true
 		}
 		total += cost
 	}
-	return total > 7*share
+	return total > 6*share
 }
 
 // probe returns the steps that work takes in a dry pass, up to most.

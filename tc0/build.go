@@ -10,6 +10,11 @@ import (
 func (m *machine) build() {
 	m.builder = circuit.NewBuilder(m.ctx, m.limits)
 	m.layOutBlocks()
+	for _, d := range m.order {
+		if d.isBlock() && d.body != nil {
+			m.estimate(m.blocks[d.id])
+		}
+	}
 	for _, d := range m.ofKind(declInput) {
 		b := m.blocks[d.id]
 		copy(b.wires, m.builder.NewInputs(len(b.wires)))
@@ -68,15 +73,20 @@ func (m *machine) finish() *circuit.Circuit {
 	return c
 }
 
+// estimate refuses a block that would take too long, before any gate is made.
+func (m *machine) estimate(b *block) {
+	tooLong := m.foresees(int64(len(b.wires)), func(k int64) {
+		m.enter(cell{b, int(k)})
+		m.rehearse(b.body)
+	})
+	if m.cell = (cell{}); tooLong {
+		m.tooLong(b.place(), "the %d elements of %s would take too long", len(b.wires), b.title())
+	}
+}
+
 // buildBlock builds the elements of b in order. One that reads elements not yet
 // built waits on a stack until they are, and is then evaluated a second time.
 func (m *machine) buildBlock(b *block) {
-	if b.body != nil && m.foresees(int64(len(b.wires)), func(k int64) {
-		m.enter(cell{b, int(k)})
-		m.rehearse(b.body)
-	}) {
-		m.tooLong(b.place(), "the %d elements of %s would take too long", len(b.wires), b.title())
-	}
 	var stack []cell
 	for position := range b.wires {
 		for stack = append(stack, cell{b, position}); len(stack) > 0; {

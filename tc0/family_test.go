@@ -205,3 +205,17 @@ func FuzzFamily(f *testing.F) {
 		}
 	})
 }
+
+func TestEvalIndex(t *testing.T) {
+	for text, want := range map[string]string{
+		"3*n + 20": "35", " sum(k for k in 1..n)\n": "15", "2^(20*n) / 2^99": "2",
+		"": "expected an expression", "m": "unknown name m", "n n": "expected the end", "n\n+ 1": "expected the end", "1/(n-5)": "division by zero",
+	} {
+		value, err := tc0.EvalIndex(t.Context(), text, atN(5), circuit.Limits{})
+		if fault, ok := errors.AsType[*tc0.Error](err); ok {
+			require.Contains(t, fault.Message, want)
+		} else {
+			require.Equal(t, want, value.String())
+		}
+	}
+}

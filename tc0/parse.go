@@ -68,6 +68,9 @@ func (p *parser) expected(what string) {
 	case p.sees("[") && p.last.text == "]":
 		hint = "; write subscripts as x[i, j]"
 	}
+	if p.last.kind == tokenEnd {
+		p.fail(p.token.from, "expected %s, found %v", what, p.token)
+	}
 	p.fail(p.token.from, "expected %s after %v, found %v%s", what, p.last, p.token, hint)
 }
 

@@ -152,7 +152,7 @@ func texText(text string) box {
 			out.WriteRune(r)
 		}
 	}
-	return symbol(`\text{\ttfamily `+out.String()+`}`, len(text))
+	return symbol(`\text{\ttfamily `+out.String()+`}`, len(text)*5/4)
 }
 
 func texWords(words string) box { return symbol(`\text{`+words+`}`, len(words)) }

@@ -40,7 +40,7 @@ func wrapAt(width int, parts []box) box {
 	if lines == nil {
 		return join(parts...)
 	}
-	return stack(`\begin{aligned} &`, ` \\ &`, ` \end{aligned}`, append(lines, join(parts[start:]...)))
+	return stack(`\begin{aligned} &{}`, ` \\ &{}`, ` \end{aligned}`, append(lines, join(parts[start:]...)))
 }
 
 func stack(begin, between, end string, lines []box) box {

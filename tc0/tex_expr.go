@@ -25,7 +25,7 @@ var (
 )
 
 // chainWidth leaves room on the line for what stands around a chain of operators.
-const chainWidth = lineWidth * 2 / 3
+const chainWidth = lineWidth * 5 / 6
 
 // A typesetter turns expressions into LaTeX.
 type typesetter struct {
@@ -56,7 +56,13 @@ func (t typesetter) condition(e *expr) box {
 }
 
 func (t typesetter) comparison(e *expr) box {
-	return wrap([]box{t.operand(e.args[0], levelLoose), join(symbol("{}", 0), texRelations[e.op], t.operand(e.args[1], levelLoose))})
+	var left []box
+	if e.args[0].op == opAdd {
+		left = t.terms(e.args[0])
+	} else {
+		left = []box{t.operand(e.args[0], levelLoose)}
+	}
+	return t.chain(append(left, join(texRelations[e.op], t.operand(e.args[1], levelLoose))))
 }
 
 // operand sets a number, in brackets if it binds less tightly than least.
@@ -75,7 +81,7 @@ func (t typesetter) arithmetic(e *expr) (box, level) {
 	case opVariable, opParam, opLet, opWire, opUsedWire:
 		return texElement(e.name, e.port, typesetter{small: true}.values(e.args), e.portArgs), levelAtom
 	case opAdd:
-		return t.addition(e), levelSum
+		return t.chain(t.terms(e)), levelSum
 	case opNegate:
 		return join(plain("-"), t.operand(e.args[0], levelSeries)), levelSum
 	case opMultiply:
@@ -93,6 +99,9 @@ func (t typesetter) arithmetic(e *expr) (box, level) {
 	case opSum:
 		return join(t.series(e), t.operand(e.args[0], levelSeries)), levelSeries
 	case opIf:
+		if t.small {
+			return t.cases(e), levelAtom
+		}
 		return t.cases(e), levelLoose
 	}
 	return fence("[", "]", t.condition(e)), levelAtom
@@ -106,9 +115,6 @@ func (t typesetter) values(args []*expr) []box {
 	return boxes
 }
 
-// sign returns a binary operator that keeps its spacing at the start of a line.
-func (t typesetter) sign(tex string) box { return symbol("{}"+tex, 2) }
-
 func (t typesetter) chain(parts []box) box {
 	if t.small {
 		return join(parts...)
@@ -116,16 +122,16 @@ func (t typesetter) chain(parts []box) box {
 	return wrapAt(chainWidth, parts)
 }
 
-func (t typesetter) addition(e *expr) box {
+func (t typesetter) terms(e *expr) []box {
 	parts := []box{t.operand(e.args[0], levelSum)}
 	for _, term := range e.args[1:] {
 		sign := " + "
 		if term.op == opSubtract {
 			sign, term = " - ", term.args[0]
 		}
-		parts = append(parts, join(t.sign(sign), t.operand(term, levelSeries)))
+		parts = append(parts, join(symbol(sign, 2), t.operand(term, levelSeries)))
 	}
-	return t.chain(parts)
+	return parts
 }
 
 func (t typesetter) logic(e *expr) box {
@@ -137,7 +143,7 @@ func (t typesetter) logic(e *expr) box {
 	}
 	parts := []box{t.clause(e.args[0])}
 	for _, arg := range e.args[1:] {
-		parts = append(parts, join(t.sign(texSigns[e.op]), t.clause(arg)))
+		parts = append(parts, join(symbol(texSigns[e.op], 2), t.clause(arg)))
 	}
 	return t.chain(parts)
 }
@@ -181,6 +187,9 @@ func (t typesetter) series(e *expr) box {
 }
 
 func (t typesetter) cases(e *expr) box {
+	if t.small {
+		return fence("(", ")", join(t.value(e.args[1]), texWords(" if "), t.condition(e.args[0]), texWords(" else "), t.value(e.args[2])))
+	}
 	var rows []box
 	for ; e.op == opIf; e = e.args[2] {
 		rows = append(rows, join(t.value(e.args[1]), symbol(" & ", 2), texWords("if "), t.condition(e.args[0])))
