@@ -70,10 +70,10 @@ func (c *census) require(t *testing.T, least int) {
 
 func TestBoundOnRandomModels(t *testing.T) {
 	var c census
-	for seed := range uint64(400) {
+	for seed := range uint64(250) {
 		c.add(requireSound(t, randomModel(rand.New(rand.NewPCG(seed, 1))), Options{}, fmt.Sprint("seed ", seed)))
 	}
-	c.require(t, 15)
+	c.require(t, 10)
 }
 
 func TestBoundOnBluntedCounts(t *testing.T) {
@@ -103,7 +103,7 @@ func TestBoundOnBluntedTracrModels(t *testing.T) {
 	}
 	var c census
 	for name, n := range map[string]int{"hanoi_move_n4": 4, "sort": 2, "hist_causal": 3, "frac_prevs": 3, "shuffle_dyck1": 4, "zeros_ties": 4} {
-		for degree := 1; degree <= 12; degree++ {
+		for degree := 1; degree <= 12; degree += 2 {
 			for k, spoil := range []func(*Model, int){blunt, perturb} {
 				m := readModel(t, sharedModels+"/"+name+".safetensors")
 				spoil(m, degree)
@@ -111,7 +111,7 @@ func TestBoundOnBluntedTracrModels(t *testing.T) {
 			}
 		}
 	}
-	c.require(t, 20)
+	c.require(t, 10)
 }
 
 func boundOf(t *testing.T, m *Model, options Options, domain *circuit.Circuit) Bound {

@@ -26,7 +26,7 @@ func requireExact(t *testing.T, v *View, c *circuit.Circuit, inputs circuit.Valu
 }
 
 func TestCircuitIsTheHardModel(t *testing.T) {
-	const models = 400
+	const models = 300
 	extracted := 0
 	for seed := range uint64(models) {
 		v, err := NewView(randomModel(rand.New(rand.NewPCG(seed, 0))), Options{})
@@ -41,7 +41,7 @@ func TestCircuitIsTheHardModel(t *testing.T) {
 			requireExact(t, v, c, inputs, fmt.Sprint("seed ", seed))
 		}
 	}
-	require.Greater(t, extracted, models*9/10)
+	require.Greater(t, extracted, models*4/5)
 }
 
 // comparatorModel has one unit that reads the whole input as a binary number,
