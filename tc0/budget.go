@@ -23,6 +23,7 @@ type run struct {
 	ceiling  int64 // the limit on steps, or less during a probe
 	nextPoll int64
 	probing  bool
+	doomed   bool // a probe met a fault, which more probes would only meet again
 	parts    map[partKey]*part
 }
 
@@ -66,7 +67,7 @@ func (m *machine) affords(rounds circuit.Int, cost int) bool {
 // foresees reports whether a sample of a loop's rounds says that the loop would
 // pass the limit on steps. It lets nested loops be refused before they run.
 func (m *machine) foresees(rounds int64, round func(k int64)) bool {
-	if rounds < probeCount {
+	if rounds < probeCount || m.doomed {
 		return false
 	}
 	share := (m.ceiling-m.steps)/rounds + 1
@@ -96,16 +97,19 @@ func (m *machine) probe(most int64, work func()) (cost int64) {
 	m.setCeiling(min(ceiling, start+most))
 	m.probing = true
 	m.goDry()
-	exempt := m.exempt
+	exempt, residue := m.exempt, m.residue
 	var err error
 	defer func() {
 		cost = min(m.steps-start-(m.exempt-exempt), most)
 		// Any other fault is left for the real pass, which meets faults in order.
 		if limit := new(circuit.LimitError); errors.As(err, &limit) && limit.Resource == circuit.Steps {
 			cost = most
+		} else if err != nil {
+			m.doomed = true
 		}
 		m.setCeiling(min(ceiling+m.exempt-exempt, m.limits.Steps))
-		m.probing, m.dry, m.pass, m.sumsInUse, m.subscripts = probing, dry, pass, sums, m.subscripts[:subscripts]
+		m.probing, m.dry, m.pass, m.residue = probing, dry, pass, residue
+		m.sumsInUse, m.subscripts = sums, m.subscripts[:subscripts]
 	}()
 	defer catch(&err)
 	work()

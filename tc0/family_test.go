@@ -114,6 +114,15 @@ func TestChainsOfLetsTakeLinearTime(t *testing.T) {
 	require.True(t, f.Shows().PolynomialInInput.Shown)
 }
 
+func TestAFaultBelowAChainOfLoopsIsFoundAtOnce(t *testing.T) {
+	text := preamble + "output y = f60 >= 1\nlet f0 = x[0]\n"
+	for k := 1; k <= 60; k++ {
+		text += fmt.Sprintf("let f%d = sum(j * f%d for j in 1..20)\n", k, k-1)
+	}
+	_, err := mustParse(t, text).Build(t.Context(), atN(3), circuit.Limits{})
+	require.ErrorContains(t, err, "x[0] is out of range")
+}
+
 func TestDeepTextsAreRefused(t *testing.T) {
 	const deep = 100_000
 	for _, body := range []string{

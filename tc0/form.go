@@ -114,8 +114,10 @@ func (m *machine) gate(e *expr) circuit.Wire {
 	if m.sketch != nil {
 		return m.sketchGate(e)
 	}
-	sum := m.pushSum()
+	sum, outer := m.pushSum(), m.residue
+	m.residue = residue{}
 	threshold, negated := m.inequality(e, sum)
+	m.residue = outer
 	wire := m.atLeast(e, m.store(e, sum), threshold).NotIf(negated)
 	m.popSum()
 	return wire
@@ -149,51 +151,6 @@ func (m *machine) inequality(e *expr, sum *linear) (threshold circuit.Int, negat
 		return one, false
 	}
 	return circuit.NewInt(count), false
-}
-
-// addEquality adds F == G or F % m == r, or a negation, as a form over one layer of gates.
-func (m *machine) addEquality(e *expr, scale circuit.Int, sum *linear) {
-	if e.op == opUnequal {
-		m.addConstant(e, scale, sum)
-		scale = scale.Neg()
-	}
-	form, rest := m.pushSum(), remainderOperand(e)
-	if rest == nil {
-		m.add(e.args[0], one, form)
-		m.add(e.args[1], one.Neg(), form)
-		m.addExactly(e, m.store(e, form), zero, scale, sum)
-		m.popSum()
-		return
-	}
-	m.add(rest.args[0], one, form)
-	s := m.store(e, form)
-	m.popSum()
-	modulus, remainder := m.index(rest.args[1]).Abs(), m.index(otherOperand(e, rest))
-	low, high := s.low.Add(s.offset), s.high.Add(s.offset)
-	m.beforeDivision(rest, high.Sub(low).Add(high.Abs()), modulus)
-	if m.dry || remainder.Sign() < 0 || remainder.Cmp(modulus) >= 0 {
-		return
-	}
-	value := low.Add(remainder.Sub(low).Mod(modulus))
-	count, ok := high.Sub(value).Div(modulus).Add(one).Int64()
-	if !ok || count > m.limits.Gates/2+1 {
-		m.refuse(rest, overLimit(circuit.Gates, m.limits.Gates),
-			"the form under %% has the range %s..%s, and each value with the remainder takes two gates", showInt(low), showInt(high))
-	}
-	for range count {
-		m.addExactly(e, s, value, scale, sum)
-		value = value.Add(modulus)
-	}
-}
-
-// addExactly adds scale * ([s >= value] - [s >= value+1]).
-func (m *machine) addExactly(e *expr, s stored, value, scale circuit.Int, sum *linear) {
-	step := m.atLeast
-	if m.sketch != nil {
-		step = m.sketchStep
-	}
-	m.addWire(e, step(e, s, value), scale, sum)
-	m.addWire(e, step(e, s, value.Add(one)), scale.Neg(), sum)
 }
 
 // body returns the wire of a statement's body. A bit that is a form over several

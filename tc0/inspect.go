@@ -131,7 +131,7 @@ func (m *machine) showLet(c cell) *kept {
 		if fault, ok := errors.AsType[*Error](err); ok && fault.Err != nil {
 			panic(fault)
 		}
-		m.sumsInUse, m.subscripts = 0, m.subscripts[:0]
+		m.sumsInUse, m.subscripts, m.residue = 0, m.subscripts[:0], residue{}
 	}()
 	defer catch(&err)
 	m.enter(c)

@@ -52,12 +52,15 @@ func (m *machine) addWire(e *expr, wire circuit.Wire, weight circuit.Int, sum *l
 	if size := words(weight); size > 0 {
 		m.spend(e, 4*size)
 		sum.words += int64(size)
-	} else if sum.terms.Len() < sum.joinAt {
-		return
+		m.limitResidue(weight, sum)
 	}
-	if sum.terms.Len() < sum.joinAt && sum.words <= m.limits.Wires {
-		return
+	if sum.terms.Len() >= sum.joinAt || sum.words > m.limits.Wires {
+		m.joinTerms(e, sum)
 	}
+}
+
+// joinTerms joins repeated wires, and refuses a sum that is still too large.
+func (m *machine) joinTerms(e *expr, sum *linear) {
 	terms, _ := sum.terms.Terms()
 	m.spend(e, len(terms))
 	sum.joinAt, sum.words = max(joinAfter, 2*len(terms)), 0

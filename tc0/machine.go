@@ -28,6 +28,7 @@ type machine struct {
 	subscripts []circuit.Int // a stack
 	sums       []*linear     // a stack, kept for its memory
 	sumsInUse  int
+	residue    residue
 	memory
 
 	cell    cell   // the element being built

@@ -1,0 +1,77 @@
+package tc0
+
+import "github.com/tczero/tczero/circuit"
+
+// residueWords is how much memory a form under % may take before it is judged by
+// its weights so far, without waiting to see whether they cancel.
+const residueWords = 1 << 20
+
+// A residue is the F % m whose form is being added up, if any.
+type residue struct {
+	*expr
+	modulus circuit.Int
+}
+
+// addEquality adds F == G or F % m == r, or a negation, as a form over one layer of gates.
+func (m *machine) addEquality(e *expr, scale circuit.Int, sum *linear) {
+	if e.op == opUnequal {
+		m.addConstant(e, scale, sum)
+		scale = scale.Neg()
+	}
+	form, outer := m.pushSum(), m.residue
+	if rest := remainderOperand(e); rest != nil {
+		m.residue = residue{rest, m.index(rest.args[1]).Abs()}
+		m.add(rest.args[0], one, form)
+		m.addRemainder(e, m.store(e, form), scale, sum)
+	} else {
+		m.residue = residue{}
+		m.add(e.args[0], one, form)
+		m.add(e.args[1], one.Neg(), form)
+		m.addExactly(e, m.store(e, form), zero, scale, sum)
+	}
+	m.residue = outer
+	m.popSum()
+}
+
+// addRemainder adds an equality for each value in the range of s that has the remainder.
+func (m *machine) addRemainder(e *expr, s stored, scale circuit.Int, sum *linear) {
+	rest, modulus := m.residue.expr, m.residue.modulus
+	remainder := m.index(otherOperand(e, rest))
+	low, high := s.low.Add(s.offset), s.high.Add(s.offset)
+	m.beforeDivision(rest, high.Sub(low).Add(high.Abs()), modulus)
+	if m.dry || remainder.Sign() < 0 || remainder.Cmp(modulus) >= 0 {
+		return
+	}
+	value := low.Add(remainder.Sub(low).Mod(modulus))
+	count, ok := high.Sub(value).Div(modulus).Add(one).Int64()
+	if !ok || count > m.limits.Gates/2+1 {
+		m.refuseResidue("the range " + showInt(low) + ".." + showInt(high))
+	}
+	m.residue = residue{}
+	for range count {
+		m.addExactly(e, s, value, scale, sum)
+		value = value.Add(modulus)
+	}
+}
+
+// limitResidue refuses a hopeless form under % before all of it is in memory.
+func (m *machine) limitResidue(weight circuit.Int, sum *linear) {
+	if m.residue.expr != nil && sum.words > residueWords && weight.BitLen() > m.residue.modulus.BitLen()+64 {
+		m.refuseResidue("a weight of " + showInt(weight))
+	}
+}
+
+func (m *machine) refuseResidue(size string) {
+	m.refuse(m.residue.expr, overLimit(circuit.Gates, m.limits.Gates),
+		"the form under %% has %s, and each value with the remainder takes two gates", size)
+}
+
+// addExactly adds scale * ([s >= value] - [s >= value+1]).
+func (m *machine) addExactly(e *expr, s stored, value, scale circuit.Int, sum *linear) {
+	step := m.atLeast
+	if m.sketch != nil {
+		step = m.sketchStep
+	}
+	m.addWire(e, step(e, s, value), scale, sum)
+	m.addWire(e, step(e, s, value.Add(one)), scale.Neg(), sum)
+}
