@@ -23,9 +23,8 @@ func (x *extractor) newAttention(l int, plan layerPlan, residual [][]quantity) *
 		query: x.byOutput(layer.Query, columns), output: x.byOutput(layer.Output, m.Width),
 	}
 	key, value := x.byOutput(layer.Key, columns), x.byOutput(layer.Value, columns)
-	// Keys and values share one allowance for each few positions, so that dense weights fail early.
 	for p, stream := range residual {
-		x.site.position, x.partEnd = p, x.partEnd+maxPartWork/16
+		x.site.position, x.partEnd = p, x.partEnd+maxPartWork/16 // a linear map needs little, unless it is dense
 		a.keys = append(a.keys, a.project(key, stream, plan.keys))
 		a.values = append(a.values, a.project(value, stream, plan.values))
 	}
@@ -63,10 +62,7 @@ func (a *attention) run(p int, stream []quantity, need demand) []quantity {
 			a.site.index = c / m.KeySize
 			head = a.selection(start, query[start:start+m.KeySize], visible)
 		}
-		if _, known := head.results[c]; !known {
-			head.results[c] = a.average(head, tabulate(visible, func(j int) quantity { return a.values[j][c] }))
-		}
-		mixed[c] = head.results[c]
+		mixed[c] = a.result(head, c)
 	}
 	a.spend(cellSteps * len(stream))
 	next := make([]quantity, len(stream))
@@ -78,15 +74,35 @@ func (a *attention) run(p int, stream []quantity, need demand) []quantity {
 	return next
 }
 
+// result returns one column of a head's result.
+func (a *attention) result(s *selection, c int) quantity {
+	mean, known := s.results[c]
+	if known {
+		return mean
+	}
+	values := tabulate(len(s.chosen), func(j int) quantity { return a.values[j][c] })
+	if s.picked != nil {
+		mean = s.picked[c-s.start]
+	} else {
+		mean = a.average(s, values)
+	}
+	if a.bounding {
+		mean = s.blurred(mean, values)
+	}
+	s.results[c] = mean
+	return mean
+}
+
 // A selection says which keys one head attends to, for one query.
 type selection struct {
-	start    int          // the head's first column
-	scores   []quantity   // by key, each a table of at most one variable
-	attained [][]fraction // by key, the values of its score in order
-	levels   []fraction   // the values that the highest score can have, in order
-	chosen   []quantity   // by key, 1 if no score beats its own and 0 otherwise
-	count    quantity     // their sum
-	results  map[int]quantity
+	start    int              // the head's first column
+	scores   []quantity       // by key, each a table of at most one variable
+	attained [][]fraction     // by key, the values of its score in order
+	levels   []fraction       // the values that the highest score can have, in order
+	chosen   []quantity       // by key, 1 if no score beats its own and 0 otherwise
+	count    quantity         // their sum
+	picked   []quantity       // the whole result, if the head copies from one key
+	results  map[int]quantity // by column
 	blur     blur
 }
 
@@ -114,6 +130,7 @@ func (a *attention) selection(start int, query []quantity, visible int) *selecti
 		a.add(&count, s.chosen[j], exactly(one))
 	}
 	s.count = count.quantity()
+	s.picked = a.pick(s, tabulate(visible, func(j int) []quantity { return a.values[j][start : start+len(query)] }))
 	if a.bounding {
 		s.blur = a.blur(s, query, keys)
 	}

@@ -13,12 +13,11 @@ func (x *extractor) average(s *selection, values []quantity) quantity {
 		x.add(&selected, x.dot(s.chosen[j:j+1], []quantity{value}), exactly(one))
 	}
 	sum := selected.quantity()
-	var mean quantity
 	switch _, simple := sharedVariable(append([]quantity{sum}, s.chosen...)...); {
-	case !slices.ContainsFunc(s.chosen, func(q quantity) bool { return len(q.terms) > 0 }):
-		mean = x.plus(quantity{}, s.count.constant.inverse(), sum)
+	case s.fixed():
+		return x.plus(quantity{}, s.count.constant.inverse(), sum)
 	case simple || len(sum.terms) == 0:
-		mean = x.apply(sum, x.mustTable(s.count, "the number of selected keys"), func(sum, count fraction) fraction {
+		return x.apply(sum, x.mustTable(s.count, "the number of selected keys"), func(sum, count fraction) fraction {
 			if count.sign() <= 0 {
 				return sum // a state that never occurs
 			}
@@ -29,12 +28,8 @@ func (x *extractor) average(s *selection, values []quantity) quantity {
 		v := x.ordered(len(means), func(state int) circuit.Wire {
 			return x.nonNegative(x.plus(sum, means[state].neg(), s.count))
 		})
-		mean = lookup(v, slices.Clone(means), nil)
+		return lookup(v, slices.Clone(means), nil)
 	}
-	if x.bounding {
-		return s.blurred(mean, values)
-	}
-	return mean
 }
 
 // A role says whether a key is selected in some class of inputs.

@@ -64,21 +64,37 @@ func (s *selection) gap(j int) (float64, bool) {
 
 // dotRadius bounds the error of a dot product.
 func (x *extractor) dotRadius(left, right []quantity) float64 {
-	var radius float64
-	for c, p := range left {
-		q := right[c]
-		if p.isZero() || q.isZero() {
-			continue
-		}
-		x.spend(1)
-		if r := p.radius(); r != 0 {
-			radius = addUp(radius, mulUp(r, addUp(q.magnitude(), q.radius())))
-		}
-		if r := q.radius(); r != 0 {
-			radius = addUp(radius, mulUp(r, p.magnitude()))
-		}
+	leftRadii := tabulate(len(left), func(c int) float64 { return left[c].radius() })
+	rightRadii := tabulate(len(right), func(c int) float64 { return right[c].radius() })
+	radius := addUp(x.weightedMagnitude(left, rightRadii), x.weightedMagnitude(right, leftRadii))
+	for c := range left {
+		radius = addUp(radius, mulUp(leftRadii[c], rightRadii[c]))
 	}
 	return radius
+}
+
+// weightedMagnitude bounds the sum of weights[c] * |vector[c]| in the hard model.
+// For a vector of one variable it goes state by state, so a one-hot vector counts once.
+func (x *extractor) weightedMagnitude(vector []quantity, weights []float64) float64 {
+	v, shared := sharedVariable(vector...)
+	if !shared {
+		v = nil
+	}
+	sums := make([]float64, states(v))
+	for c, q := range vector {
+		if x.spend(1); weights[c] == 0 || q.isZero() {
+			continue
+		}
+		x.spend(len(sums) + len(q.terms))
+		for state := range sums {
+			if shared {
+				sums[state] = addUp(sums[state], mulUp(weights[c], q.at(state).magnitude()))
+			} else {
+				sums[state] = addUp(sums[state], mulUp(weights[c], q.magnitude()))
+			}
+		}
+	}
+	return slices.Max(sums)
 }
 
 // A span encloses some values in the hard model, and bounds their errors.
@@ -125,7 +141,7 @@ func (s *selection) blurred(mean quantity, values []quantity) quantity {
 	}
 	all, selected := spanOf(values), spanOf(candidates)
 	uneven := s.blur.uneven
-	if len(s.count.terms) == 0 && s.count.constant == one {
+	if s.single() {
 		uneven = 0
 	}
 	distance := func(reach, deviation float64) float64 {
