@@ -23,6 +23,7 @@ import (
 // commands are the subcommands, in the order of the help text.
 var commands = []func(*app) *cobra.Command{
 	listCommand,
+	describeCommand,
 	evalCommand,
 	buildCommand,
 	tableCommand,
@@ -32,6 +33,8 @@ var commands = []func(*app) *cobra.Command{
 	solveCommand,
 	hanoiCommand,
 	riverCommand,
+	checkCommand,
+	initCommand,
 }
 
 // An app is what every command shares.

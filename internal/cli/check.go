@@ -1,0 +1,231 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/internal/atomicfile"
+	"github.com/tczero/tczero/internal/claims"
+	"github.com/tczero/tczero/internal/table"
+)
+
+// claimsFlags are the flags of every command that decides claims.
+type claimsFlags struct {
+	results []string
+	jobs    int
+}
+
+func (f *claimsFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.results, "results", nil,
+		"reuse the results in a `FILE` and append new ones; may be repeated or a quoted pattern, and the first file is appended to")
+	addJobsFlag(cmd, &f.jobs)
+}
+
+type checkFlags struct {
+	claimsFlags
+	json  bool
+	junit string
+	shard shardFlag
+}
+
+type shardFlag struct{ *claims.Shard }
+
+func (f *shardFlag) Type() string { return "K/N" }
+
+func (f *shardFlag) String() string {
+	if f.Shard == nil {
+		return ""
+	}
+	return f.Shard.String()
+}
+
+func (f *shardFlag) Set(text string) error {
+	shard, err := claims.ParseShard(text)
+	f.Shard = &shard
+	return err
+}
+
+func checkCommand(a *app) *cobra.Command {
+	var flags checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [FILE]",
+		Short: "Decide a file of claims, as a CI gate",
+		Long: `Check decides every claim in FILE, by default ` + claims.DefaultFile + `, at every n that it gives.
+"tczero init" writes a file to start from. Under GitHub Actions, a claim that does
+not hold is annotated at its line.
+
+Exit status: 0 all hold, 1 refuted, 2 bad input or usage, 3 undecided.
+2 wins over 1, and 1 over 3.`,
+		Example: `  tczero check
+  tczero check paper.yaml --junit claims.xml --results results.jsonl
+  tczero check --shard 2/4 --results shard-2.jsonl
+  tczero check --results 'shard-*.jsonl'`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.check(cmd.Context(), append(args, claims.DefaultFile)[0], flags)
+		},
+	}
+	flags.add(cmd)
+	addJSONFlag(cmd, &flags.json)
+	cmd.Flags().StringVar(&flags.junit, "junit", "", "also write the results to a JUnit XML `FILE`")
+	cmd.Flags().Var(&flags.shard, "shard", "decide only share K of N of the work, with K from 1")
+	return cmd
+}
+
+func (a *app) check(ctx context.Context, path string, flags checkFlags) error {
+	notes := a.newAnnotator(flags.json)
+	file, err := claims.Load(ctx, path, a.limits)
+	if fault, ok := errors.AsType[*claims.Error](err); ok {
+		notes.annotate(fault.File, fault.Line, "Bad claims file", fault.Err.Error())
+	} else if errors.Is(err, fs.ErrNotExist) && path == claims.DefaultFile {
+		return fmt.Errorf(`%w ("tczero init" writes one to start from)`, err)
+	}
+	if err != nil {
+		return err
+	}
+	if flags.junit != "" {
+		if err := atomicfile.Check(flags.junit); err != nil {
+			return err
+		}
+	}
+	if flags.shard.Shard != nil {
+		file = file.Shard(*flags.shard.Shard)
+	}
+	outcomes, err := a.runClaims(ctx, file, flags.claimsFlags, a.checkPrinters(file, flags.json, notes))
+	if err != nil {
+		return err
+	}
+	if !flags.json {
+		fmt.Fprintf(a.stdout, "\n%s\n", checkSummary(outcomes, flags.shard.Shard))
+	}
+	if flags.junit != "" {
+		err := atomicfile.Write(ctx, flags.junit, func(w io.Writer) error { return claims.WriteJUnit(w, file.Path, outcomes) })
+		if err != nil {
+			return err
+		}
+	}
+	return claimsStatus(outcomes)
+}
+
+// runClaims decides the claims under a progress bar, with the results files of the flags.
+func (a *app) runClaims(ctx context.Context, file *claims.File, flags claimsFlags, show claims.Options) (_ []claims.Outcome, err error) {
+	store, err := claims.OpenStore(flags.results, a.limits)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	if store != nil {
+		for _, warning := range store.Warnings {
+			fmt.Fprintln(a.stderr, "tczero: warning:", warning)
+		}
+	}
+	bar := a.startProgress("checking", file.Tasks())
+	defer bar.close()
+	return claims.Run(ctx, file, claims.Options{
+		Jobs:      flags.jobs,
+		Store:     store,
+		OnResult:  func(result claims.Result) error { return bar.step(calling(show.OnResult, result)) },
+		OnOutcome: func(outcome claims.Outcome) error { return bar.aside(calling(show.OnOutcome, outcome)) },
+	})
+}
+
+// calling returns a call of f, which may be nil, on value.
+func calling[T any](f func(T) error, value T) func() error {
+	return func() error {
+		if f == nil {
+			return nil
+		}
+		return f(value)
+	}
+}
+
+// claimsStatus returns the exit status for all the outcomes together.
+func claimsStatus(outcomes []claims.Outcome) status {
+	worst := exitHolds
+	for _, outcome := range outcomes {
+		switch outcome.Verdict() {
+		case claims.Holds:
+		case claims.Refuted:
+			worst = worst.and(exitRefuted)
+		case claims.Undecided:
+			worst = worst.and(exitUndecided)
+		default:
+			worst = exitError
+		}
+	}
+	return worst
+}
+
+func (a *app) checkPrinters(file *claims.File, asJSON bool, notes annotator) claims.Options {
+	var show claims.Options
+	if asJSON {
+		show.OnResult = func(result claims.Result) error { return a.printJSON(result) }
+	}
+	show.OnOutcome = func(outcome claims.Outcome) error {
+		if !asJSON {
+			printOutcome(a.stdout, file.Path, outcome)
+		}
+		if result := outcome.Decisive(); result.Err != nil {
+			a.printError(&claims.Error{File: file.Path, Line: outcome.Line, Err: result.Err})
+		}
+		if outcome.Verdict() != claims.Holds {
+			notes.annotate(file.Path, outcome.Line, outcome.Name, strings.Join(failure(outcome), "\n"))
+		}
+		return a.stdout.err
+	}
+	return show
+}
+
+func printOutcome(w io.Writer, path string, outcome claims.Outcome) {
+	about := strings.TrimPrefix(fmt.Sprintf("%s, %.2f s", outcome.Range(), outcome.Seconds()), ", ")
+	fmt.Fprintf(w, "%-9s  %s (%s)\n", outcome.Verdict(), table.OneLine(outcome.Name), about)
+	if verdict := outcome.Verdict(); verdict == claims.Refuted || verdict == claims.Undecided {
+		lines := failure(outcome)
+		lines[0] = fmt.Sprintf("%s:%d: %s", path, outcome.Line, lines[0])
+		for _, line := range lines {
+			fmt.Fprintf(w, "%-9s  %s\n", "", table.OneLine(line))
+		}
+	}
+}
+
+// failure says, in one line or more, why a claim does not hold.
+func failure(outcome claims.Outcome) []string {
+	result := outcome.Decisive()
+	heading := string(result.Verdict)
+	if result.N != nil {
+		heading += fmt.Sprintf(" at n = %d", *result.N)
+	}
+	return append([]string{heading + ": " + outcome.Statement}, result.Detail...)
+}
+
+func checkSummary(outcomes []claims.Outcome, shard *claims.Shard) string {
+	counts := map[claims.Verdict]int{}
+	results, reused := 0, 0
+	for _, outcome := range outcomes {
+		counts[outcome.Verdict()]++
+		for _, result := range outcome.Results {
+			if results++; result.Reused {
+				reused++
+			}
+		}
+	}
+	summary := fmt.Sprintf("%d of %d claims hold", counts[claims.Holds], len(outcomes))
+	for _, verdict := range claims.Verdicts[1:] {
+		if counts[verdict] > 0 {
+			summary += fmt.Sprintf(", %d %s", counts[verdict], verdict)
+		}
+	}
+	if shard != nil {
+		summary += fmt.Sprintf(", as far as shard %s goes", shard)
+	}
+	if reused > 0 {
+		summary += fmt.Sprintf("; %d of %d results were reused", reused, results)
+	}
+	return summary
+}

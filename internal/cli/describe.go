@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/describe"
+	"github.com/tczero/tczero/internal/table"
+)
+
+type describeFlags struct {
+	ns   nFlag
+	json bool
+}
+
+func describeCommand(a *app) *cobra.Command {
+	var flags describeFlags
+	cmd := &cobra.Command{
+		Use:   "describe SPEC",
+		Short: "Show a circuit's ports, parameters and source, and what its text shows",
+		Long: `Describe shows a SPEC's parameters and ports. For a family it adds the source, and
+what that text shows for every n: constant depth, polynomial size, uniformity.
+For a model it adds the layers, heads and widths.
+
+With --n, and for a netlist, it also builds the circuit and measures it.`,
+		Example: `  tczero describe hanoi.move
+  tczero describe hanoi.move --n 8 --json
+  tczero describe adder.aig`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeSpec,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.describe(cmd.Context(), args[0], flags) },
+	}
+	flags.ns.addOne(cmd)
+	addJSONFlag(cmd, &flags.json)
+	return cmd
+}
+
+func (a *app) describe(ctx context.Context, text string, flags describeFlags) error {
+	spec, err := a.open(ctx, text, flags.ns)
+	if err != nil {
+		return err
+	}
+	d, err := describe.Of(ctx, spec)
+	if err != nil {
+		return err
+	}
+	if flags.json {
+		return a.printJSON(d)
+	}
+	printDescription(a.stdout, d)
+	return nil
+}
+
+func printDescription(w io.Writer, d describe.Description) {
+	fmt.Fprintf(w, "%s: %s\n", d.Name, strings.TrimSuffix(string(d.Kind)+". "+table.OneLine(d.Summary), ". "))
+	section(w, "parameters", lines(d.Params))
+	heading := ""
+	if d.PortsAt != "" {
+		heading = " at " + d.PortsAt
+	}
+	section(w, "inputs"+heading, portLines(d.Inputs))
+	section(w, "outputs"+heading, portLines(d.Outputs))
+	section(w, "assumptions", d.Assumptions)
+	if m := d.Model; m != nil {
+		section(w, "transformer", []string{
+			fmt.Sprintf("layers: %d", m.Layers),
+			fmt.Sprintf("heads: %d a layer, of size %d", m.Heads, m.KeySize),
+			fmt.Sprintf("widths: residual %d, MLP %d", m.Width, m.Hidden),
+			fmt.Sprintf("weights: %d, of which %d are not zero", m.Weights, m.NonZeroWeights),
+			fmt.Sprintf("longest input: %d", m.MaxLength),
+			fmt.Sprintf("causal: %t", m.Causal),
+		})
+	}
+	if m := d.Measures; m != nil {
+		section(w, "measures"+heading, []string{
+			fmt.Sprintf("depth %d, %d gates, %d wires", m.Depth, m.Gates, m.Wires),
+			fmt.Sprintf("largest fan-in %d, largest weight %s", m.MaxFanIn, table.ShortNumber(m.MaxWeight.String())),
+		})
+	}
+	if d.NoCircuit != "" {
+		section(w, "no circuit", strings.Split(d.NoCircuit, "\n"))
+	}
+	section(w, "what the text shows", findingLines(d))
+	if d.Source != "" {
+		section(w, "source", strings.Split(strings.TrimRight(d.Source, "\n"), "\n"))
+	}
+}
+
+func section(w io.Writer, heading string, lines []string) {
+	if len(lines) > 0 {
+		fmt.Fprintf(w, "\n%s\n", heading)
+	}
+	for _, line := range lines {
+		fmt.Fprintln(w, strings.TrimRight("  "+line, " "))
+	}
+}
+
+func lines[T fmt.Stringer](items []T) []string {
+	texts := make([]string, len(items))
+	for k, item := range items {
+		texts[k] = item.String()
+	}
+	return texts
+}
+
+// portLines gives a line to each typed port, and one line to the many wires of a netlist.
+func portLines(ports []describe.Port) []string {
+	var wires []string
+	for _, port := range ports {
+		if port.Coding == circuit.Bit.String() && !port.Array {
+			wires = append(wires, port.Name)
+		}
+	}
+	if len(wires) > 8 && len(wires) == len(ports) {
+		return []string{"bits " + circuit.Abridge(wires)}
+	}
+	return lines(ports)
+}
+
+func findingLines(d describe.Description) []string {
+	var lines []string
+	for _, finding := range d.Findings {
+		answer := "not shown"
+		if finding.Shown {
+			answer = "yes"
+		}
+		lines = append(lines, fmt.Sprintf("%-19s  %-9s  %s", finding.Key, answer, finding.Because()))
+	}
+	if d.Conclusion != "" {
+		lines = append(lines, d.Conclusion)
+	}
+	return lines
+}
