@@ -3,7 +3,6 @@ package tc0
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/tczero/tczero/circuit"
 )
@@ -53,12 +52,7 @@ func excerpt(line string, place int) (string, int) {
 	runes := []rune(line)
 	place = min(max(place, 0), len(runes))
 	from, to := max(place-reach, 0), min(place+reach, len(runes))
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, string(runes[from:to])), place - from
+	return printable(string(runes[from:to])), place - from
 }
 
 // catch, when deferred, turns a panic with an *Error into a returned error.

@@ -80,16 +80,17 @@ func TestSavedElsewhereReadsLikeClean(t *testing.T) {
 	text := read(t, "families/hanoi_move")
 	clean := mustParse(t, text)
 	for name, variant := range map[string]string{
-		"byte-order mark":     "\ufeff" + text,
-		"CRLF":                strings.ReplaceAll(text, "\n", "\r\n"),
-		"CR":                  strings.ReplaceAll(text, "\n", "\r"),
-		"tabs":                strings.ReplaceAll(text, " ", "\t"),
-		"non-breaking spaces": strings.ReplaceAll(text, " ", "\u00a0"),
-		"no last newline":     strings.TrimSpace(text),
-		"blanks in a body":    strings.ReplaceAll(text, "=\n", "= \n\n# remark\n"),
-		"Latin-1 comment":     text + "# caf\xe9",
-		"UTF-16LE":            inUTF16("\ufeff"+text, binary.LittleEndian),
-		"UTF-16BE, no mark":   inUTF16(text, binary.BigEndian),
+		"byte-order mark":      "\ufeff" + text,
+		"CRLF":                 strings.ReplaceAll(text, "\n", "\r\n"),
+		"CR":                   strings.ReplaceAll(text, "\n", "\r"),
+		"tabs":                 strings.ReplaceAll(text, " ", "\t"),
+		"non-breaking spaces":  strings.ReplaceAll(text, " ", "\u00a0"),
+		"no last newline":      strings.TrimSpace(text),
+		"blanks in a body":     strings.ReplaceAll(text, "=\n", "= \n\n# remark\n"),
+		"control in a comment": strings.Replace(text, "\n", "\x00\x1b\n", 1),
+		"Latin-1 comment":      text + "# caf\xe9",
+		"UTF-16LE":             inUTF16("\ufeff"+text, binary.LittleEndian),
+		"UTF-16BE, no mark":    inUTF16(text, binary.BigEndian),
 	} {
 		f := mustParse(t, variant)
 		require.Equal(t, clean.TeX(), f.TeX(), name)

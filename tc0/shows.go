@@ -88,7 +88,7 @@ func (f Finding) given(premise Finding) Finding {
 
 func (s *source) finding(key string, shown bool, at int, reason string) Finding {
 	line, _, text := s.locate(at)
-	return Finding{Key: key, Shown: shown, File: s.file, Line: line, Text: strings.TrimFunc(text, isSpace), Reason: reason}
+	return Finding{Key: key, Shown: shown, File: s.file, Line: line, Text: strings.TrimSpace(printable(text)), Reason: reason}
 }
 
 // growsWith says whether each of the parameters is at most linear in the width of some input.

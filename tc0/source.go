@@ -39,6 +39,16 @@ func decodeUTF16(src []byte, order binary.ByteOrder) string {
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' }
 
+// printable puts a plain space for each character that a terminal would hide or obey.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
 // locate returns the line and column of an offset, both from 1, and the text of the line.
 func (s *source) locate(offset int) (line, column int, text string) {
 	before := s.text[:offset]
@@ -81,7 +91,7 @@ func (s *source) leadingComment() string {
 		if !ok {
 			break
 		}
-		lines = append(lines, strings.TrimPrefix(strings.ReplaceAll(comment, "\u00a0", " "), " "))
+		lines = append(lines, strings.TrimPrefix(printable(comment), " "))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
