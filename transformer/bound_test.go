@@ -16,11 +16,9 @@ const floatNoise = 1e-9
 
 // requireSound holds a bound to the forward pass on every input. It returns the
 // bound, and whether the two models ever answer differently.
-func requireSound(t *testing.T, m *Model, options Options, note string) (bound Bound, errs bool) {
+func requireSound(t *testing.T, v *View, note string) (bound Bound, errs bool) {
 	t.Helper()
-	v, err := NewView(m, options)
-	require.NoError(t, err)
-	bound, err = v.Bound(t.Context(), nil, quick)
+	bound, err := v.Bound(t.Context(), nil, quick)
 	require.NoError(t, err, note)
 	if math.IsInf(bound.Error, 1) {
 		require.False(t, bound.Holds)
@@ -71,9 +69,44 @@ func (c *census) require(t *testing.T, least int) {
 func TestBoundOnRandomModels(t *testing.T) {
 	var c census
 	for seed := range uint64(250) {
-		c.add(requireSound(t, randomModel(rand.New(rand.NewPCG(seed, 1))), Options{}, fmt.Sprint("seed ", seed)))
+		c.add(requireSound(t, view(t, randomModel(rand.New(rand.NewPCG(seed, 1))), Options{}), fmt.Sprint("seed ", seed)))
 	}
 	c.require(t, 10)
+}
+
+// A leak that is 0 in the hard model is sent down each way that an error can go.
+func TestErrorsAreCarriedEveryWay(t *testing.T) {
+	const isOne, isBOS, leak, mean, result = 0, 1, 2, 3, 4
+	intoQuery := func(l *Layer) {
+		l.Query.Weights, l.Key.Weights = Matrix{{leak, 0, 10}}, Matrix{{isOne, 0, 1}}
+		l.Output.Weights.Add(0, result, 1)
+	}
+	intoKey := func(l *Layer) {
+		l.Query.Bias, l.Key.Weights = Matrix{{0, 0, 10}}, Matrix{{leak, 0, 1}}
+		l.Output.Weights.Add(0, result, 1)
+	}
+	intoUnit := func(l *Layer) {
+		l.Output.Weights.Add(0, mean, 1)
+		l.Up.Weights, l.Down.Weights = Matrix{{mean, 0, 1}, {leak, 0, 1}}, Matrix{{0, result, 1}}
+	}
+	for k, carry := range []func(*Layer){intoQuery, intoKey, intoUnit} {
+		for _, unitSums := range []int{2, maxUnitSum} {
+			m := &Model{
+				Vocabulary: vocabulary(2), MaxLength: 3, Width: 5, Heads: 1, KeySize: 1, Hidden: 1, Layers: make([]Layer, 2),
+				Tokens: Matrix{{1, isOne, 1}, {2, isBOS, 1}}, Unembed: Matrix{{result, 0, 1}},
+			}
+			first := &m.Layers[0]
+			first.Query, first.Key.Weights = Linear{Matrix{{isOne, 0, 1}}, Matrix{{0, 0, 5}}}, Matrix{{isBOS, 0, 1}}
+			first.Value.Weights, first.Output.Weights = Matrix{{isOne, 0, 1}}, Matrix{{0, leak, 1}}
+			m.Layers[1].Value.Weights.Add(isOne, 0, 1)
+			carry(&m.Layers[1])
+			v := view(t, m, Options{})
+			v.unitSums = unitSums
+			bound, errs := requireSound(t, v, fmt.Sprint("way ", k))
+			require.True(t, errs)
+			require.Less(t, bound.Error, 0.5)
+		}
+	}
 }
 
 func TestBoundOnBluntedCounts(t *testing.T) {
@@ -81,7 +114,7 @@ func TestBoundOnBluntedCounts(t *testing.T) {
 	for sharpness := float32(0.5); sharpness < 40; sharpness *= 2 {
 		for steepness := float32(3); steepness < 1e8; steepness *= 5 {
 			m := remainderModel(5, 3, sharpness, steepness)
-			c.add(requireSound(t, m, Options{Fields: []string{"r"}}, fmt.Sprint(sharpness, steepness)))
+			c.add(requireSound(t, view(t, m, Options{Fields: []string{"r"}}), fmt.Sprint(sharpness, steepness)))
 		}
 	}
 	c.require(t, 10)
@@ -107,7 +140,7 @@ func TestBoundOnBluntedTracrModels(t *testing.T) {
 			for k, spoil := range []func(*Model, int){blunt, perturb} {
 				m := readModel(t, sharedModels+"/"+name+".safetensors")
 				spoil(m, degree)
-				c.add(requireSound(t, m, Options{Length: n}, fmt.Sprint(name, k, degree)))
+				c.add(requireSound(t, view(t, m, Options{Length: n}), fmt.Sprint(name, k, degree)))
 			}
 		}
 	}
@@ -116,9 +149,7 @@ func TestBoundOnBluntedTracrModels(t *testing.T) {
 
 func boundOf(t *testing.T, m *Model, options Options, domain *circuit.Circuit) Bound {
 	t.Helper()
-	v, err := NewView(m, options)
-	require.NoError(t, err)
-	bound, err := v.Bound(t.Context(), domain, circuit.Limits{})
+	bound, err := view(t, m, options).Bound(t.Context(), domain, circuit.Limits{})
 	require.NoError(t, err)
 	return bound
 }
@@ -136,11 +167,11 @@ func TestBoundCoversSixtyFourBits(t *testing.T) {
 
 func TestMarginIsNeededOnlyInTheDomain(t *testing.T) {
 	// At this steepness a count of 7 is halfway up a ramp, and two classes tie.
-	m, options := remainderModel(40, 3, 100, 56), Options{Bits: "i", Fields: []string{"r"}}
+	m, options := remainderModel(manyBits, 3, 100, 56), Options{Bits: "i", Fields: []string{"r"}}
 	require.False(t, boundOf(t, m, options, nil).Holds)
-	require.False(t, boundOf(t, m, options, atMostOnes(t, 40, 7)).Holds)
-	require.True(t, boundOf(t, m, options, atMostOnes(t, 40, 6)).Holds)
-	require.Equal(t, 0.5, boundOf(t, m, options, atMostOnes(t, 40, 4)).Margin)
+	require.False(t, boundOf(t, m, options, atMostOnes(t, 7)).Holds)
+	require.True(t, boundOf(t, m, options, atMostOnes(t, 6)).Holds)
+	require.Equal(t, 0.5, boundOf(t, m, options, atMostOnes(t, 4)).Margin)
 }
 
 func TestMarginIsNotNeededAtUndefinedPositions(t *testing.T) {

@@ -110,8 +110,11 @@ func assuming(t *testing.T, n int, assume func(b *circuit.Builder, bits []circui
 	return c
 }
 
-func atMostOnes(t *testing.T, n, most int) *circuit.Circuit {
-	return assuming(t, n, func(b *circuit.Builder, bits []circuit.Wire) circuit.Wire {
+// manyBits is an input length at which no test could try every input.
+const manyBits = 40
+
+func atMostOnes(t *testing.T, most int) *circuit.Circuit {
+	return assuming(t, manyBits, func(b *circuit.Builder, bits []circuit.Wire) circuit.Wire {
 		var ones circuit.Sum
 		for _, bit := range bits {
 			ones.Add(bit, circuit.NewInt(1))

@@ -33,14 +33,14 @@ func TestCompareExamples(t *testing.T) {
 
 func TestCompareInAVastSpace(t *testing.T) {
 	options := Options{Bits: "i", Fields: []string{"r"}}
-	v, c := extract(t, remainderModel(40, 3, 100, 1<<14), options)
-	require.Equal(t, Comparison{Complete: true, Inputs: 1 + 40 + 40*39/2}, compare(t, v, atMostOnes(t, 40, 2), Evaluate(c)))
-	require.Equal(t, Comparison{Inputs: samples}, compare(t, v, atMostOnes(t, 40, 30), Evaluate(c)))
+	v, c := extract(t, remainderModel(manyBits, 3, 100, 1<<14), options)
+	require.Equal(t, Comparison{Complete: true, Inputs: 1 + manyBits + manyBits*(manyBits-1)/2}, compare(t, v, atMostOnes(t, 2), Evaluate(c)))
+	require.Equal(t, Comparison{Inputs: samples}, compare(t, v, atMostOnes(t, 30), Evaluate(c)))
 
-	_, err := v.Compare(t.Context(), atMostOnes(t, 40, -1), nil, Evaluate(c))
+	_, err := v.Compare(t.Context(), atMostOnes(t, -1), nil, Evaluate(c))
 	require.ErrorIs(t, err, sat.ErrEmptyDomain)
 
-	blunt, c := extract(t, remainderModel(40, 3, 3, 1<<14), options)
+	blunt, c := extract(t, remainderModel(manyBits, 3, 3, 1<<14), options)
 	require.NotNil(t, compare(t, blunt, nil, Evaluate(c)).Difference)
 }
 

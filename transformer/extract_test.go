@@ -29,8 +29,10 @@ func TestCircuitIsTheHardModel(t *testing.T) {
 	const models = 300
 	extracted := 0
 	for seed := range uint64(models) {
-		v, err := NewView(randomModel(rand.New(rand.NewPCG(seed, 0))), Options{})
-		require.NoError(t, err)
+		v := view(t, randomModel(rand.New(rand.NewPCG(seed, 0))), Options{})
+		if seed%3 == 0 {
+			v.unitSums = 2
+		}
 		c, err := v.Circuit(t.Context(), quick)
 		if errors.As(err, new(*circuit.LimitError)) || errors.As(err, new(*ExtractionError)) {
 			continue
@@ -117,9 +119,7 @@ func denseModel(tokens, n, width int) *Model {
 }
 
 func TestDenseWeightsAreRefusedByPlace(t *testing.T) {
-	v, err := NewView(denseModel(2, 8, 16), Options{})
-	require.NoError(t, err)
-	_, err = v.Circuit(t.Context(), circuit.Limits{})
+	_, err := view(t, denseModel(2, 8, 16), Options{}).Circuit(t.Context(), circuit.Limits{})
 	require.ErrorAs(t, err, new(*ExtractionError))
 	require.Regexp(t, `layer \d, (head|MLP unit) \d+, position \d+`, err.Error())
 }

@@ -97,7 +97,7 @@ func (m *mlp) place(u *unit) (grid, bool) {
 		}
 	}
 	var ok bool
-	u.input, ok = m.asTable(u.input, maxUnitSum)
+	u.input, ok = m.asTable(u.input, m.unitSums)
 	return grid{first: u.input.variable()}, ok
 }
 

@@ -96,10 +96,16 @@ func tokenValues(tokens ...string) circuit.Values {
 	return circuit.Values{{Port: "token", Array: true, Items: tokens}}
 }
 
-func extract(t testing.TB, m *Model, options Options) (*View, *circuit.Circuit) {
+func view(t testing.TB, m *Model, options Options) *View {
 	t.Helper()
 	v, err := NewView(m, options)
 	require.NoError(t, err)
+	return v
+}
+
+func extract(t testing.TB, m *Model, options Options) (*View, *circuit.Circuit) {
+	t.Helper()
+	v := view(t, m, options)
 	c, err := v.Circuit(t.Context(), circuit.Limits{})
 	require.NoError(t, err)
 	return v, c

@@ -50,6 +50,7 @@ type View struct {
 	firstRead int   // the first position whose scores matter, where BOS is 0
 	float     *floatModel
 	inputs    []circuit.Port
+	unitSums  int // maxUnitSum, unless a test wants small models to pass it
 }
 
 // NewView returns a view of m, which must not change afterwards.
@@ -61,7 +62,7 @@ func NewView(m *Model, options Options) (*View, error) {
 	if err := m.checkLength(options.Length); err != nil {
 		return nil, err
 	}
-	v := &View{model: m, options: options, firstRead: min(m.UndefinedPrefix, options.Length) + 1}
+	v := &View{model: m, options: options, unitSums: maxUnitSum, firstRead: min(m.UndefinedPrefix, options.Length) + 1}
 	if len(options.Fields) > 0 {
 		v.firstRead = max(v.firstRead, options.Length)
 	}
