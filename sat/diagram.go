@@ -21,13 +21,15 @@ const maxDiagramNodes = 60 << 20
 // diagram is the BDD engine. It gives up after so many steps.
 func (p *prover) diagram(ctx context.Context, t *task, steps float64) (assignment, error) {
 	done := p.start(string(BDD))
-	s := newSchedule(t)
 	var attempts []*attempt
 	for _, order := range candidateOrders(t) {
-		attempts = append(attempts, newAttempt(s, order))
+		attempts = append(attempts, newAttempt(t, order))
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 	}
-	spent, furthest := int64(0), 0
-	defer func() { done(fmt.Sprintf("%d steps; reached %d of %d nodes", spent, furthest, len(s.operations))) }()
+	spent, furthest, total := int64(0), 0, len(attempts[0].operations)
+	defer func() { done(fmt.Sprintf("%d steps; reached %d of %d operations", spent, furthest, total)) }()
 	for turn := int64(1 << 13); len(attempts) > 0 && float64(spent) < steps; turn += min(turn/2, 1<<22) {
 		for k, a := range attempts {
 			room := maxDiagramNodes
@@ -39,7 +41,7 @@ func (p *prover) diagram(ctx context.Context, t *task, steps float64) (assignmen
 				share, room = turn/8, room/8
 			}
 			spent += a.advance(ctx, share, room)
-			if furthest = max(furthest, a.next); a.found != nil || a.next == len(s.operations) {
+			if furthest = max(furthest, a.next); a.found != nil || a.next == total {
 				return a.found, nil
 			}
 			if err := ctx.Err(); err != nil {
@@ -52,58 +54,14 @@ func (p *prover) diagram(ctx context.Context, t *task, steps float64) (assignmen
 	return nil, fmt.Errorf("%w: its decision diagrams outgrow memory", errGaveUp)
 }
 
-// A schedule lists the operations that compute the domain and then the goals.
-type schedule struct {
-	*task
-	operations []operation
-	lastUse    []int32 // by node: the last operation that reads it
-}
-
-// An operation gives a node the function "then if test, else otherwise". With node 0
-// it is the conjunction of the domain and a goal, which has to be empty.
-type operation struct {
-	node                  int
-	test, then, otherwise aig.Lit
-}
-
-func newSchedule(t *task) *schedule {
-	s := &schedule{task: t, lastUse: make([]int32, t.graph.Len())}
-	needed := make([]bool, t.graph.Len())
-	add := func(op operation) {
-		s.operations = append(s.operations, op)
-		needed[op.test.Node()], needed[op.then.Node()], needed[op.otherwise.Node()] = true, true, true
-	}
-	goals := t.goals
-	for node := t.graph.Len() - 1; node >= 0; node-- {
-		for len(goals) > 0 && max(goals[len(goals)-1].Node(), t.domain.Node()) >= node {
-			add(operation{test: t.domain, then: goals[len(goals)-1]})
-			goals = goals[:len(goals)-1]
-		}
-		if !needed[node] || !t.graph.IsAnd(node) {
-			continue
-		}
-		if test, then, otherwise, ok := t.graph.AsMux(node); ok {
-			add(operation{node, test, then, otherwise})
-		} else {
-			x, y := t.graph.Operands(node)
-			add(operation{node: node, test: x, then: y})
-		}
-	}
-	slices.Reverse(s.operations)
-	for k, op := range s.operations {
-		s.lastUse[op.test.Node()], s.lastUse[op.then.Node()], s.lastUse[op.otherwise.Node()] = int32(k), int32(k), int32(k)
-	}
-	return s
-}
-
 // An attempt runs a schedule under one order of the digits. A digit is a binary
 // number in the diagrams, and numbers beyond its radix stand for its last value.
 type attempt struct {
 	*schedule
 	manager   *bdd.Manager
-	levels    []int     // by digit: the level of its top bit
-	functions []bdd.Ref // by node
-	next      int       // the first operation not done
+	levels    []int // by digit: the level of its top bit
+	registers []bdd.Ref
+	next      int // the first operation not done
 	collectAt int
 	stuckAt   int // the last operation that ran out of room
 	full      bool
@@ -112,32 +70,32 @@ type attempt struct {
 
 func digitBits(radix int) int { return bits.Len(uint(radix - 1)) }
 
-func newAttempt(s *schedule, order []int) *attempt {
-	a := &attempt{
-		schedule: s, manager: bdd.New(), levels: make([]int, len(order)),
-		functions: make([]bdd.Ref, s.graph.Len()), collectAt: 1 << 17, stuckAt: -1,
-	}
+func newAttempt(t *task, order []int) *attempt {
+	a := &attempt{manager: bdd.New(), levels: make([]int, len(order)), collectAt: 1 << 15, stuckAt: -1}
 	level := 0
 	for _, digit := range order {
 		a.levels[digit] = level
-		level += digitBits(s.radices[digit])
+		level += digitBits(t.radices[digit])
 	}
 	a.manager.Allow(func() int64 { return 1 << 10 })
-	input := 0
-	for digit, radix := range s.radices {
+	a.registers = []bdd.Ref{bdd.False}
+	var ranks []int
+	for digit, radix := range t.radices {
 		for value := 1; value < radix; value++ {
-			a.functions[s.graph.Input(input).Node()] = a.atLeast(digit, value)
-			input++
+			a.registers = append(a.registers, a.atLeast(a.levels[digit], digitBits(radix), value))
+			ranks = append(ranks, a.levels[digit])
 		}
 	}
+	a.schedule = newSchedule(t, ranks)
+	a.registers = append(a.registers, make([]bdd.Ref, a.registerCount-len(a.registers))...)
 	return a
 }
 
-func (a *attempt) atLeast(digit, value int) bdd.Ref {
-	width := digitBits(a.radices[digit])
+// atLeast compares with value the number whose bits, top first, start at level.
+func (a *attempt) atLeast(level, width, value int) bdd.Ref {
 	result := bdd.True
 	for place := range width {
-		bit := a.manager.Variable(a.levels[digit] + width - 1 - place)
+		bit := a.manager.Variable(level + width - 1 - place)
 		if value>>place&1 == 1 {
 			result = a.manager.Ite(bit, result, bdd.False)
 		} else {
@@ -147,7 +105,7 @@ func (a *attempt) atLeast(digit, value int) bdd.Ref {
 	return result
 }
 
-func (a *attempt) function(l aig.Lit) bdd.Ref { return a.functions[l.Node()].NotIf(l.Negated()) }
+func (a *attempt) function(l aig.Lit) bdd.Ref { return a.registers[l.Node()].NotIf(l.Negated()) }
 
 // advance works for about so many steps, in room for so many nodes, and returns the steps spent.
 func (a *attempt) advance(ctx context.Context, steps int64, room int) (spent int64) {
@@ -164,7 +122,7 @@ func (a *attempt) advance(ctx context.Context, steps int64, room int) (spent int
 			a.collect()
 		}
 		op := a.operations[a.next]
-		result := a.manager.Ite(a.function(op.test), a.function(op.then), a.function(op.otherwise))
+		result := a.manager.Ite(a.function(op.operands[0]), a.function(op.operands[1]), a.function(op.operands[2]))
 		switch {
 		case a.manager.Exhausted():
 			if a.manager.Len() > room {
@@ -173,23 +131,22 @@ func (a *attempt) advance(ctx context.Context, steps int64, room int) (spent int
 				a.stuckAt = a.next
 			}
 			return spent
-		case op.node != 0:
-			a.functions[op.node] = result
-		case result != bdd.False:
+		case op.target == 0 && result != bdd.False:
 			a.found = a.decodeLevels(a.manager.Witness(result))
 		}
+		for k, operand := range op.operands {
+			if op.lastUse[k] {
+				a.registers[operand.Node()] = bdd.False
+			}
+		}
+		a.registers[op.target] = result
 	}
 	return spent
 }
 
 func (a *attempt) collect() {
-	for node, last := range a.lastUse {
-		if int(last) < a.next {
-			a.functions[node] = bdd.False
-		}
-	}
-	a.manager.Collect(a.functions)
-	a.collectAt = max(a.collectAt, 2*a.manager.Len(), 2*len(a.functions))
+	a.manager.Collect(a.registers)
+	a.collectAt = max(a.collectAt, 3*a.manager.Len(), len(a.registers))
 }
 
 func (a *attempt) decodeLevels(set []int) assignment {

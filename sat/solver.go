@@ -2,6 +2,7 @@ package sat
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/irifrance/gini"
@@ -19,10 +20,13 @@ const (
 	satisfiable   outcome = 1
 )
 
+// wide is the fan-in from which a conjunction or disjunction is worth treating as a whole.
+const wide = 6
+
 // A solver answers queries about the literals of a graph, loading cones as they are asked about.
 // It is the only code that touches gini, and it keeps to these rules:
 //
-//   - Clauses only define nodes, so they always have a model, and questions are assumptions.
+//   - Clauses define nodes or state proved facts, so they have a model; questions are assumptions.
 //     gini can end the process if it is called again after its clauses alone were refuted.
 //   - Every call is Try with a positive time. Its deadline outlives the call, and with no time
 //     it leaves its assumptions behind for the next.
@@ -34,6 +38,8 @@ type solver struct {
 	loaded  []int
 	defined int // the loaded nodes before this have their clauses
 	leaves  []aig.Lit
+	// disjunctions are the operands of the wide ones among the loaded nodes.
+	disjunctions [][]aig.Lit
 }
 
 func newSolver(graph *aig.Graph) *solver {
@@ -48,7 +54,7 @@ func (s *solver) reset(nodes int) {
 	for _, node := range s.loaded {
 		s.vars[node] = 0
 	}
-	s.loaded, s.defined = s.loaded[:0], 0
+	s.loaded, s.defined, s.disjunctions = s.loaded[:0], 0, nil
 	s.gini = gini.NewVc(nodes/2+16, 2*nodes+16)
 }
 
@@ -73,6 +79,14 @@ func (s *solver) has(node int) bool { return node < len(s.vars) && s.vars[node] 
 func (s *solver) clause(lits ...aig.Lit) {
 	for _, l := range lits {
 		s.gini.Add(s.lit(l))
+	}
+	s.gini.Add(z.LitNull)
+}
+
+// forbid records that the literals, which a query has refuted, are never all 1.
+func (s *solver) forbid(lits []aig.Lit) {
+	for _, l := range lits {
+		s.gini.Add(s.lit(l.Not()))
 	}
 	s.gini.Add(z.LitNull)
 }
@@ -105,30 +119,16 @@ func (s *solver) defineNode(node int) {
 		}
 		return
 	}
-	// A tree of conjunctions that nothing else reads is one wide conjunction.
-	x, y := s.graph.Operands(node)
-	leaves := append(s.leaves[:0], x, y)
-	for k := 0; k < len(leaves); {
-		if !s.absorbs(leaves[k]) {
-			s.clause(out.Not(), leaves[k])
-			leaves[k] = leaves[k].Not()
-			k++
-			continue
-		}
-		leaves[k], y = s.graph.Operands(leaves[k].Node())
-		leaves = append(leaves, y)
+	leaves := s.graph.Conjuncts(s.leaves[:0], node, s.has)
+	for k, leaf := range leaves {
+		s.clause(out.Not(), leaf)
+		leaves[k] = leaf.Not()
+	}
+	if len(leaves) >= wide {
+		s.disjunctions = append(s.disjunctions, slices.Clone(leaves))
 	}
 	s.leaves = append(leaves, out)
 	s.clause(s.leaves...)
-}
-
-func (s *solver) absorbs(l aig.Lit) bool {
-	node := l.Node()
-	if l.Negated() || !s.graph.IsAnd(node) || s.graph.Shared(node) || s.has(node) {
-		return false
-	}
-	_, _, _, isMux := s.graph.AsMux(node)
-	return !isMux
 }
 
 // solve looks for inputs that set all the literals. It is unknown when limit or ctx ends.

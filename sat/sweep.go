@@ -48,7 +48,7 @@ func (p *prover) solve(ctx context.Context, t *task) (assignment, error) {
 			t, found = s.sweep(ctx, t, patience)
 		}
 		if found == nil && ctx.Err() == nil {
-			t, found = attack(ctx, t, max(10*patience, time.Since(started)))
+			t, found = s.attack(ctx, t, max(10*patience, time.Since(started)))
 		}
 		if found != nil {
 			return found, nil
@@ -94,23 +94,6 @@ func (s *sweeper) neighbours(oracle *solver) []uint64 {
 		inputs[chosen[s.random.IntN(len(chosen))]] ^= 1 << lane
 	}
 	return inputs
-}
-
-// attack asks for each goal in turn, within a total time. It returns the task without
-// the goals that it showed impossible, or a solution.
-func attack(ctx context.Context, t *task, limit time.Duration) (*task, assignment) {
-	oracle := newSolver(t.graph)
-	deadline := time.Now().Add(limit)
-	for k, goal := range t.goals {
-		switch oracle.solve(ctx, time.Until(deadline), t.domain, goal) {
-		case satisfiable:
-			return t, oracle.model(t)
-		case unknown:
-			return newTask(t.graph, t.radices, t.domain, t.goals[k:]), nil
-		case unsatisfiable:
-		}
-	}
-	return newTask(t.graph, t.radices, t.domain, nil), nil
 }
 
 // A round is one pass over a task.

@@ -8,4 +8,5 @@ type tuning struct {
 	noSampling bool // nothing is refuted by random inputs, so the engines must do it
 	noSweeping bool
 	noWindows  bool
+	noProbing  bool
 }

@@ -73,9 +73,6 @@ func (g *Graph) IsAnd(node int) bool { return node > g.inputs }
 // Operands returns the operands of a conjunction.
 func (g *Graph) Operands(node int) (x, y Lit) { return g.operands[node][0], g.operands[node][1] }
 
-// Shared reports whether several conjunctions read a node.
-func (g *Graph) Shared(node int) bool { return g.readers[node] > 1 }
-
 // And returns x and y.
 func (g *Graph) And(x, y Lit) Lit {
 	x, y = min(x, y), max(x, y)
@@ -150,6 +147,24 @@ func (g *Graph) AsMux(node int) (test, then, otherwise Lit, ok bool) {
 		}
 	}
 	return 0, 0, 0, false
+}
+
+// Conjuncts appends the operands of a conjunction, going down through the conjunctions
+// that nothing else reads, unless they are multiplexers or keep says so.
+func (g *Graph) Conjuncts(leaves []Lit, node int, keep func(node int) bool) []Lit {
+	k := len(leaves)
+	for leaves = append(leaves, g.operands[node][:]...); k < len(leaves); {
+		inner := leaves[k].Node()
+		if leaves[k].Negated() || !g.IsAnd(inner) || g.readers[inner] > 1 || keep(inner) {
+			k++
+		} else if _, _, _, isMux := g.AsMux(inner); isMux {
+			k++
+		} else {
+			leaves[k] = g.operands[inner][0]
+			leaves = append(leaves, g.operands[inner][1])
+		}
+	}
+	return leaves
 }
 
 // Simulate fills in the 64 lanes of every conjunction from those of the inputs.

@@ -15,7 +15,7 @@ type word struct {
 	negative bool
 }
 
-// findWords returns the terms of a form as words, commonest first, if several are long.
+// findWords returns the terms of a form as words, commonest and longest first, if several are long.
 func (p *plan) findWords(form *circuit.Form) []word {
 	const longWord, enoughWords = 3, 3
 	var words []word
@@ -37,7 +37,9 @@ func (p *plan) findWords(form *circuit.Form) []word {
 	if long < enoughWords || 2*long < len(words) {
 		return nil
 	}
-	slices.SortStableFunc(words, func(a, b word) int { return cmp.Compare(p.inSums[b.nodes[0]], p.inSums[a.nodes[0]]) })
+	slices.SortStableFunc(words, func(a, b word) int {
+		return cmp.Or(cmp.Compare(p.inSums[b.nodes[0]], p.inSums[a.nodes[0]]), cmp.Compare(len(b.nodes), len(a.nodes)))
+	})
 	return words
 }
 
@@ -54,23 +56,25 @@ func (e *encoder) addUp(s *sum) *sum {
 func (e *encoder) addWords(s *sum) *sum {
 	low, high := s.form.Range()
 	total := make([]aig.Lit, max(low.BitLen(), high.BitLen())+1)
+	negated := s.words[0].negative // then the total is minus the form, and starts from that word as it is
 	for _, w := range s.words {
+		subtract := w.negative != negated
 		if e.failed(len(total)) {
 			break
 		}
-		carry := aig.False.NotIf(w.negative)
+		carry := aig.False.NotIf(subtract)
 		for place := range total {
 			bit := aig.False
 			if k := place - w.shift; k >= 0 && k < len(w.nodes) {
 				bit = e.lits[w.nodes[k]]
 			}
-			total[place], carry = e.fullAdder(total[place], bit.NotIf(w.negative), carry)
+			total[place], carry = e.fullAdder(total[place], bit.NotIf(subtract), carry)
 		}
 	}
 	bits := &sum{}
 	for place, bit := range total {
 		weight := circuit.PowerOfTwo(place)
-		if place == len(total)-1 {
+		if (place == len(total)-1) != negated {
 			weight = weight.Neg()
 		}
 		bits.addBit(bit, weight, 0)

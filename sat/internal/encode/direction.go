@@ -2,13 +2,32 @@ package encode
 
 import "github.com/tczero/tczero/circuit"
 
-// readBackwards reports whether the rest of the circuit tends to take up the wires
-// of a form from last to first. A recurrence reads its inputs at rising depth, and a
-// diagram that reads them the same way has states that sweeping can merge with its own.
+// readBackwards reports whether to read the terms of a form from last to first.
+// Where forms are nested, the end that they have in common comes first.
 func (p *plan) readBackwards(form *circuit.Form) bool {
 	if form.Len() < wide || p.opts.NoSharing {
 		return false
 	}
+	if side := lean(p.inSums, form); side != 0 {
+		return side > 0
+	}
+	return p.takenUpBackwards(form)
+}
+
+// lean is positive if the later terms of a form are clearly the commoner, negative if
+// the earlier are, and otherwise 0.
+func lean(counts []int32, form *circuit.Form) int {
+	half, excess := form.Len()/2, 0
+	for k := range half {
+		excess += int(counts[form.Wire(form.Len()-1-k).Node()] - counts[form.Wire(k).Node()])
+	}
+	return excess / half
+}
+
+// takenUpBackwards reports whether the rest of the circuit tends to take up the wires
+// of a form from last to first. A recurrence reads its inputs at rising depth, and a
+// diagram that reads them the same way has states that sweeping can merge with its own.
+func (p *plan) takenUpBackwards(form *circuit.Form) bool {
 	if p.readAt == nil {
 		p.noteReaders()
 	}

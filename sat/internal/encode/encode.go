@@ -12,15 +12,13 @@
 // step function is a decision diagram over the terms of its form if that is narrow,
 // and otherwise a diagram over the bits of the sum, which adders compute.
 //
-// Prefix sharing. Terms that many forms have in common come first, so nested forms
-// are prefixes of one another and hashing gives each only its last step to pay for.
+// Prefix sharing. A form is read from the end that others have in common, so nested
+// forms are prefixes of one another and hashing gives each only its last step to pay for.
 package encode
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/sat/internal/aig"
@@ -92,7 +90,6 @@ type encoder struct {
 	reached  [][]aig.Lit // by digit and value: the digit is at least that
 	sums     []*sum      // by form
 	diagrams diagrams
-	scratch  []circuit.Wire
 }
 
 // Encode returns a graph and the literal in it of each root.
@@ -164,17 +161,14 @@ func (e *encoder) encodeGate(node int, gate circuit.Gate) aig.Lit {
 		return e.encodeStep(e.sums[e.base[node].ID()], e.stepOf(node))
 	}
 	isOr := gate.IsOr()
-	wires := e.scratch[:0]
-	for k := range gate.Form.Len() {
-		wires = append(wires, gate.Form.Literal(k).NotIf(isOr))
-	}
-	slices.SortFunc(wires, func(a, b circuit.Wire) int {
-		return cmp.Or(cmp.Compare(e.inChains[b.Node()], e.inChains[a.Node()]), cmp.Compare(a, b))
-	})
+	last := gate.Form.Len() - 1
+	backwards := lean(e.inChains, gate.Form) > 0
 	all := aig.True
-	for _, wire := range wires {
-		all = e.graph.And(all, e.lit(wire))
+	for k := range last + 1 {
+		if backwards {
+			k = last - k
+		}
+		all = e.graph.And(all, e.lit(gate.Form.Literal(k)).NotIf(isOr))
 	}
-	e.scratch = wires
 	return all.NotIf(isOr)
 }

@@ -79,9 +79,7 @@ func (e *encoder) newSum(form *circuit.Form) *sum {
 	if e.readBackwards(form) {
 		direction = -1
 	}
-	slices.SortFunc(s.terms, func(a, b term) int {
-		return cmp.Or(cmp.Compare(e.inSums[b.node], e.inSums[a.node]), direction*cmp.Compare(a.node, b.node))
-	})
+	slices.SortFunc(s.terms, func(a, b term) int { return direction * cmp.Compare(a.node, b.node) })
 	if e.groups[form.ID()] == nil && !e.opts.NoWords {
 		s.words = e.findWords(form)
 	}
