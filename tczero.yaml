@@ -33,6 +33,73 @@ claims:
     different: [hanoi.move.printed, "hanoi.recursive:target=1"]
     n: 2
 
+  - name: The recursion as a circuit equals the Go solver's moves
+    equivalent: [hanoi.recursive, hanoi.trace]
+    n: 1..12
+
+  - name: Hanoi's move in depth 2 equals the recursion
+    equivalent: [hanoi.move.depth2, hanoi.recursive]
+    n: 1..32, 64
+
+  - name: Hanoi's move in depth 2 is uniform, with quadratic size and small weights
+    family: hanoi.move.depth2
+    n: 1..32, 64
+    at_most: {depth: 2, gates: n*n + 2*n + 6, max_weight: n}
+    uniform: true
+    polynomial_weights: true
+    polynomial_in_input: true
+
+  - name: Hanoi's move needs depth 2
+    needs_depth_2: hanoi.move
+    n: 3..32, 64
+
+  - name: Hanoi's state equals the recursion's
+    equivalent: [hanoi.state, hanoi.state.recursive]
+    n: 1..32, 64, 128
+
+  - name: Hanoi's state is uniform, with depth 2
+    family: hanoi.state
+    n: 1..32, 64, 128
+    at_most: {depth: 2}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Hanoi's moves are legal and reach the goal, by induction
+    holds: hanoi.reaches
+    n: 1..64
+
+  - name: Breadth-first search in the configuration graph gives the recursive solution
+    equivalent: [hanoi.search, hanoi.state.recursive]
+    n: 1..10
+
+  - name: Following the three colours in turn gives the recursive solution
+    equivalent: [hanoi.walk, hanoi.state.recursive]
+    n: 1..10
+
+  - name: One head of attention walks the recursive solution
+    equivalent: [hanoi.attention, hanoi.state.recursive]
+    n: 1..6
+
+  - name: Algorithm 2 is wrong as printed
+    different: [hanoi.recursive.printed, hanoi.recursive]
+    n: 2..8
+
+  - name: Algorithm 6 is wrong as printed
+    different: [hanoi.walk.printed, hanoi.state.recursive]
+    n: 2..8
+
+  - name: The attention weights are wrong as printed
+    different: [hanoi.attention.printed, hanoi.state.recursive]
+    n: 2..5
+
+  - name: The bit trick ends on peg 2 for odd n
+    equivalent: [hanoi.trick.printed, hanoi.recursive]
+    n: 1..31+2
+
+  - name: The bit trick ends on peg 1 for even n
+    equivalent: [hanoi.trick.printed, "hanoi.recursive:target=1"]
+    n: 2..32+2
+
   # Checker jumping
 
   - name: The checkers move equals the backtracking solver's
@@ -55,6 +122,68 @@ claims:
     at_most: {depth: 4}
     uniform: true
     polynomial_in_input: true
+
+  - name: The checkers move needs depth 2
+    needs_depth_2: checkers.move
+    n: 2..32
+
+  - name: The cells of a checkers move equal the solver's
+    equivalent: [checkers.cells, checkers.cells.recursive]
+    n: 1..32
+
+  - name: The checkers board equals the solver's
+    equivalent: [checkers.board, checkers.board.recursive]
+    n: 1..32
+
+  - name: The cells of a checkers move are uniform, with depth 3 and linear size
+    family: checkers.cells
+    n: 1..32
+    at_most: {depth: 3, gates: 20*n + 20}
+    uniform: true
+
+  - name: The checkers board is uniform, with depth 3 and linear size
+    family: checkers.board
+    n: 1..32
+    at_most: {depth: 3, gates: 20*n + 20}
+    uniform: true
+
+  - name: The checkers moves are legal and reach the goal, by induction
+    holds: checkers.reaches
+    n: 1..32
+
+  - name: Algorithm 5 is wrong as printed
+    different: [checkers.move.printed, checkers.recursive]
+    n: 1..8
+
+  # River crossing
+
+  - name: The riders of a move equal the loop's
+    equivalent: [river.move, river.sequential]
+    n: 1..64
+
+  - name: The riders of a move are uniform, with depth 2 and linear size
+    family: river.move
+    n: 1..64
+    at_most: {depth: 2, gates: 6*n}
+    uniform: true
+
+  - name: The schedule is legal if actors may stay aboard, by induction
+    holds: river.legal
+    n: 1..64
+
+  - name: The schedule breaks the standard rule at move 2, and at all moves 2 and 3 modulo 4
+    holds: river.breaks
+    n: 2..64
+
+  - name: The shortest crossings under the standard rule
+    family: river.shortest
+    n: 7
+    examples: examples/river_standard.jsonl
+
+  - name: No crossing is shorter than the schedule
+    family: river.shortest:aboard=1
+    n: 12
+    examples: examples/river_aboard.jsonl
 
   # Transformers
 

@@ -51,7 +51,7 @@ func RecursiveBoard(ctx context.Context, n int, limits circuit.Limits) (*circuit
 		boards = append(boards, board.String())
 	}
 	const contents = "R_B"
-	table.OutputArray("board", 2*n+1, strings.Split(contents, ""), func(row, cell int) int {
+	table.OutputArray("board", 0, 2*n, strings.Split(contents, ""), func(row, cell int) int {
 		return strings.IndexByte(contents, boards[row][cell])
 	})
 	return table.Build()

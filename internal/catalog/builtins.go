@@ -12,6 +12,7 @@ import (
 	"github.com/tczero/tczero/checkers"
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/hanoi"
+	"github.com/tczero/tczero/internal/solution"
 	"github.com/tczero/tczero/river"
 )
 
@@ -26,6 +27,12 @@ var subjects = map[string]fs.FS{
 func programmed() map[string]opener {
 	return map[string]opener{
 		"hanoi.trace":              hanoiLookUp(hanoi.Trace, hanoi.MaxTrace, "The recursive Go solver's moves as a look-up circuit."),
+		"hanoi.search":             hanoiLookUp(solution.Search().States, hanoi.MaxGraph, "The states that breadth-first search finds, as a look-up circuit."),
+		"hanoi.walk":               hanoiLookUp(solution.Walk(false).States, hanoi.MaxGraph, "The states along the graph's three colours in turn, as a look-up circuit."),
+		"hanoi.walk.printed":       hanoiLookUp(solution.Walk(true).States, hanoi.MaxGraph, "The states of the paper's Algorithm 6, whose colours are wrong as printed."),
+		"hanoi.attention":          hanoiLookUp(solution.Attention(false).States, hanoi.MaxAttention, "The states that one head of attention generates, as a look-up circuit."),
+		"hanoi.attention.printed":  hanoiLookUp(solution.Attention(true).States, hanoi.MaxAttention, "The states of the paper's Theorem 3.1, whose weights are wrong as printed."),
+		"river.shortest":           shortestCrossings(),
 		"checkers.recursive":       lookUp(checkers.Recursive, checkers.MaxRecursive, "The backtracking solver's moves as a look-up circuit."),
 		"checkers.cells.recursive": lookUp(checkers.RecursiveCells, checkers.MaxRecursive, "The cells of the backtracking solver's moves as a look-up circuit."),
 		"checkers.board.recursive": lookUp(checkers.RecursiveBoard, checkers.MaxRecursive, "The backtracking solver's boards as a look-up circuit."),
@@ -78,6 +85,15 @@ func hanoiLookUp(build func(context.Context, int, int, circuit.Limits) (*circuit
 	return lookUpWith(summary, []Param{{Name: "n", Min: 1, Max: &maxN}, {Name: "target", Min: 1, Max: new(2), Default: new(2)}},
 		func(ctx context.Context, args map[string]int, limits circuit.Limits) (*circuit.Circuit, error) {
 			return build(ctx, args["n"], args["target"], limits)
+		})
+}
+
+// shortestCrossings is a lookUp with the further parameter aboard, which is 0 for the standard rule.
+func shortestCrossings() opener {
+	params := []Param{{Name: "n", Min: 1, Max: new(solution.MaxShortest)}, {Name: "aboard", Max: new(1), Default: new(0)}}
+	return lookUpWith("The least number of moves for up to n pairs and seats, as a look-up circuit.", params,
+		func(ctx context.Context, args map[string]int, limits circuit.Limits) (*circuit.Circuit, error) {
+			return solution.Shortest(ctx, args["n"], []river.Rule{river.Standard, river.StayAboard}[args["aboard"]], limits)
 		})
 }
 

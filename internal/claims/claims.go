@@ -37,6 +37,7 @@ var kinds = []kind{
 	differentKind,
 	holdsKind,
 	familyKind,
+	depthKind,
 }
 
 // A File is a list of claims, ready to be run.

@@ -76,16 +76,9 @@ func (a *app) lowerbound(ctx context.Context, texts []string, flags lowerboundFl
 }
 
 func describeBound(result lowerbound.Result) string {
-	var text strings.Builder
-	text.WriteString(result.Family)
+	place := result.Family
 	if result.N != nil {
-		fmt.Fprintf(&text, " at n = %d", *result.N)
+		place += fmt.Sprintf(" at n = %d", *result.N)
 	}
-	fmt.Fprintf(&text, ": %s\n", result.Summary())
-	for _, answer := range result.Wires {
-		for _, line := range answer.Explanation() {
-			fmt.Fprintf(&text, "  %s\n", line)
-		}
-	}
-	return text.String()
+	return place + ": " + strings.Join(result.Explanation(), "\n  ") + "\n"
 }

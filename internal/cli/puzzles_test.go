@@ -13,6 +13,7 @@ import (
 
 func TestPuzzleCommands(t *testing.T) {
 	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("tczero.yaml", []byte("version: 1\nclaims:\n  - needs_depth_2: hanoi.move\n    n: 2..3\n"), 0o600))
 	for _, test := range []struct {
 		line   string
 		status int
@@ -45,6 +46,11 @@ func TestPuzzleCommands(t *testing.T) {
 		{"hanoi walk --n 2 --alpha 0", 2, "above 0"},
 		{"hanoi walk --n 2 --alpha NaN", 2, "out of range"},
 		{"hanoi walk --n 2 --printed --json", 1, `"first_error":3`},
+		{"check", 1, "refuted for n = 2; holds for n = 3"},
+		{"verify hanoi.walk.printed hanoi.walk --n 2", 1, "different"},
+		{"verify hanoi.attention:target=1 hanoi.search --n 2", 1, "different"},
+		{"eval river.shortest --n 4 pairs=4 boat=2", 0, "moves=none"},
+		{"eval river.shortest --n 4 pairs=4 boat=2 --max-gates 3", 2, "limit"},
 		{"lowerbound hanoi.move --n 2", 1, "every output wire can be one gate"},
 		{"lowerbound hanoi.move --n 2 --json", 1, `{"wire":"disk[2]","gate":{"weights":{"i[0]":"-1","i[1]":"1"},"threshold":"1"`},
 		{"lowerbound checkers.move --n 2..4 --first --json", 0, `"verdict":"holds"`},

@@ -49,10 +49,10 @@ func (t *Table) Output(name string, labels []string, choice func(row int) int) {
 	t.builder.Output(circuit.OneHotPort(name, t.oneHot(len(labels), choice), labels))
 }
 
-// OutputArray is like Output for an array with the subscripts 0..length-1.
-func (t *Table) OutputArray(name string, length int, labels []string, choice func(row, element int) int) {
+// OutputArray is like Output for an array with the subscripts first..last.
+func (t *Table) OutputArray(name string, first, last int, labels []string, choice func(row, element int) int) {
 	port := circuit.Port{Name: name, Coding: circuit.OneHot, Array: true}
-	for e := 0; e < length && t.builder.Err() == nil; e++ {
+	for e := first; e <= last && t.builder.Err() == nil; e++ {
 		wires := t.oneHot(len(labels), func(row int) int { return choice(row, e) })
 		port.Elements = append(port.Elements, circuit.Element{Index: []int{e}, Wires: wires, Labels: labels})
 	}

@@ -58,8 +58,16 @@ func place(spec *catalog.Spec) string {
 	return spec.Text
 }
 
-// Summary says in one line what the result shows.
-func (r Result) Summary() string {
+// Explanation returns the result for people: what it shows, then each wire's answer.
+func (r Result) Explanation() []string {
+	lines := []string{r.summary()}
+	for _, answer := range r.Wires {
+		lines = append(lines, answer.explanation()...)
+	}
+	return lines
+}
+
+func (r Result) summary() string {
 	switch {
 	case r.Verdict == verify.Refuted:
 		return "every output wire can be one gate"
@@ -73,8 +81,7 @@ func (r Result) Summary() string {
 	return "undecided"
 }
 
-// Explanation returns the answer for people: a line that names the wire, then any witness.
-func (a Answer) Explanation() []string {
+func (a Answer) explanation() []string {
 	switch {
 	case a.Gate != nil:
 		return []string{fmt.Sprintf("%s is one gate: %s", a.Wire, a.Gate)}

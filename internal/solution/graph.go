@@ -30,12 +30,16 @@ func NewRoute(n, target int, printed bool) (*Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Route{graph: g, disks: n, target: target, Pattern: g.Pattern(target), Recursion: g.Solution(target), Search: g.Search(target)}
-	if printed {
-		r.Pattern = hanoi.PrintedPattern()
-	}
+	r := &Route{graph: g, disks: n, target: target, Pattern: patternOf(g, target, printed), Recursion: g.Solution(target), Search: g.Search(target)}
 	r.Walk, r.Arrived = g.Walk(r.Pattern, target)
 	return r, nil
+}
+
+func patternOf(g hanoi.Graph, target int, printed bool) hanoi.Pattern {
+	if printed {
+		return hanoi.PrintedPattern()
+	}
+	return g.Pattern(target)
 }
 
 // moveNumbers returns the number of the move along each edge of the walk, by its ends in rising order.

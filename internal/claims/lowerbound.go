@@ -1,0 +1,28 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/tczero/tczero/internal/lowerbound"
+	"github.com/tczero/tczero/internal/verify"
+)
+
+var depthKind = kind{"needs_depth_2", nil, planDepth}
+
+func planDepth(ctx context.Context, e *entry) error {
+	if err := e.open(ctx, 1); err != nil {
+		return err
+	}
+	e.Statement = "some output wire of " + e.Specs[0].Text + " cannot be one gate"
+	options := lowerbound.Options{StopAtWitness: true, Limits: e.catalog.Limits}
+	verdicts := map[verify.Verdict]Verdict{verify.Holds: Holds, verify.Refuted: Refuted, verify.Undecided: Undecided}
+	bound, err := e.bind()
+	for _, specs := range bound {
+		e.add(task{n: specs[0].N(), cost: cost(proving, specs...), timesItself: true,
+			decide: func(ctx context.Context) (Result, error) {
+				answer, err := lowerbound.Decide(ctx, specs[0], e.Timeout, options)
+				return Result{Verdict: verdicts[answer.Verdict], Detail: answer.Explanation()}, err
+			}})
+	}
+	return err
+}
