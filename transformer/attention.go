@@ -99,6 +99,7 @@ type selection struct {
 	scores   []quantity       // by key, each a table of at most one variable
 	attained [][]fraction     // by key, the values of its score in order
 	levels   []fraction       // the values that the highest score can have, in order
+	top      quantity         // the highest score
 	chosen   []quantity       // by key, 1 if no score beats its own and 0 otherwise
 	count    quantity         // their sum
 	picked   []quantity       // the whole result, if the head copies from one key
@@ -123,10 +124,10 @@ func (a *attention) selection(start int, query []quantity, visible int) *selecti
 	}
 	floor := greatest(tabulate(visible, func(j int) fraction { return s.attained[j][0] }))
 	s.levels = distinct(slices.DeleteFunc(slices.Concat(s.attained...), func(f fraction) bool { return f.compare(floor) < 0 }))
-	top := a.topScore(s)
+	s.top = a.topScore(s)
 	var count total
 	for j, score := range s.scores {
-		s.chosen = append(s.chosen, a.apply(score, top, func(score, top fraction) fraction { return bit(score.compare(top) >= 0) }))
+		s.chosen = append(s.chosen, a.apply(score, s.top, func(score, top fraction) fraction { return bit(score.compare(top) >= 0) }))
 		a.add(&count, s.chosen[j], exactly(one))
 	}
 	s.count = count.quantity()

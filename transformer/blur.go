@@ -37,7 +37,7 @@ func (x *extractor) blur(s *selection, query []quantity, keys [][]quantity) blur
 		if !s.chosen[j].isZero() {
 			selectedError = max(selectedError, logitError)
 		}
-		if gap, ok := s.gap(j); ok {
+		if gap, ok := x.gap(s, j); ok {
 			stray = addUp(stray, expUp(up(logitError-float64(gap*scaleDown))))
 		}
 	}
@@ -47,19 +47,13 @@ func (x *extractor) blur(s *selection, query []quantity, keys [][]quantity) blur
 
 // gap returns a lower bound on how far key j's score is below the highest when
 // the key is not selected, or false if it always is.
-func (s *selection) gap(j int) (float64, bool) {
-	gap, found := math.MaxFloat64, false
-	for _, score := range s.attained[j] {
-		next, tied := slices.BinarySearchFunc(s.levels, score, fraction.compare)
-		if tied {
-			next++
-		}
-		if next < len(s.levels) {
-			low, _ := s.levels[next].sub(score).floats()
-			gap, found = min(gap, max(low, 0)), true
-		}
+func (x *extractor) gap(s *selection, j int) (float64, bool) {
+	gaps := slices.DeleteFunc(x.apply(s.top, s.scores[j], fraction.sub).table(), func(f fraction) bool { return f.sign() <= 0 })
+	if len(gaps) == 0 {
+		return 0, false
 	}
-	return gap, found
+	low, _ := least(gaps).floats()
+	return max(low, 0), true
 }
 
 // dotRadius bounds the error of a dot product.

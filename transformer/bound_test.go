@@ -78,11 +78,11 @@ func TestBoundOnRandomModels(t *testing.T) {
 func TestErrorsAreCarriedEveryWay(t *testing.T) {
 	const isOne, isBOS, leak, mean, result = 0, 1, 2, 3, 4
 	intoQuery := func(l *Layer) {
-		l.Query.Weights, l.Key.Weights = Matrix{{leak, 0, 10}}, Matrix{{isOne, 0, 1}}
+		l.Query.Weights, l.Key.Weights = Matrix{{leak, 0, 2}}, Matrix{{isOne, 0, 1}}
 		l.Output.Weights.Add(0, result, 1)
 	}
 	intoKey := func(l *Layer) {
-		l.Query.Bias, l.Key.Weights = Matrix{{0, 0, 10}}, Matrix{{leak, 0, 1}}
+		l.Query.Bias, l.Key.Weights = Matrix{{0, 0, 2}}, Matrix{{leak, 0, 1}}
 		l.Output.Weights.Add(0, result, 1)
 	}
 	intoUnit := func(l *Layer) {
