@@ -1,0 +1,95 @@
+package rasp
+
+import (
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// means are the values that a numerical aggregate can have.
+type means struct {
+	weights []int64 // the values of its operand, over a common denominator
+	cases   []mean
+}
+
+// A mean is the state for so many selected positions whose weights have that sum.
+type mean struct {
+	count int
+	sum   int64
+	state int
+}
+
+func (t *tabulator) aggregate(q *sequence, s *selection, source *table) *table {
+	least, most := s.bounds(t.program.length)
+	n := &node{kind: aggregateOp, origin: q, operands: []*table{source}, selection: s, empty: unused}
+	var states numbering
+	if q.numerical {
+		n.means = t.average(q, source, most, &states)
+		if !source.allNumbers() {
+			t.suspects = append(t.suspects, suspect{q.operation, "this Aggregate meets only numbers", func(c *checker) circuit.Wire { return c.averagesOther(n) }})
+		}
+	} else {
+		// The states start as the values of the source.
+		for _, value := range source.values {
+			states.number(value)
+		}
+		if most > 1 && len(source.values) > 1 {
+			t.suspects = append(t.suspects, suspect{q.operation, "this Aggregate never averages categorical values that differ", func(c *checker) circuit.Wire { return c.mixes(n) }})
+		}
+	}
+	if least == 0 || len(states.values) == 0 {
+		n.empty = states.number(q.fallback())
+	}
+	n.values = states.values
+	return n.table()
+}
+
+// average numbers every mean of up to most values of the source.
+func (t *tabulator) average(q *sequence, source *table, most int, states *numbering) *means {
+	numbers := source.numbers()
+	scale := commonDenominator(slices.Values(numbers))
+	m := &means{}
+	for _, number := range numbers {
+		weight := new(big.Rat).Mul(number, scale).Num()
+		if weight.BitLen() > exactBits {
+			t.stop(tooFine(q))
+			return m
+		}
+		m.weights = append(m.weights, weight.Int64())
+	}
+	sums := []int64{0}
+	for count := 1; count <= most && t.spendAt(q.position, len(sums)*len(m.weights), 1) == nil; count++ {
+		next := map[int64]bool{}
+		for _, sum := range sums {
+			for _, weight := range m.weights {
+				next[sum+weight] = true
+			}
+		}
+		if t.spendAt(q.position, len(next), 4*entrySteps) != nil {
+			break
+		}
+		sums = slices.Sorted(maps.Keys(next))
+		for _, sum := range sums {
+			value := big.NewRat(sum, int64(count))
+			m.cases = append(m.cases, mean{count, sum, states.number(numberValue(value.Quo(value, scale)))})
+		}
+	}
+	return m
+}
+
+// numbers returns the values of t, with 0 for those that are not numbers.
+func (t *table) numbers() []*big.Rat {
+	return tabulate(len(t.values), func(value int) *big.Rat {
+		if number := exactNumber(t.values[value]); number != nil {
+			return number
+		}
+		return new(big.Rat)
+	})
+}
+
+func tooFine(q *sequence) error {
+	return fmt.Errorf("%s: the numbers here are too large or too close together for float32 weights; round them, or use a smaller n", q.position)
+}

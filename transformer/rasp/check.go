@@ -1,0 +1,106 @@
+package rasp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat"
+)
+
+// A Failure is an input on which a program has no value.
+type Failure struct {
+	Tokens []string
+	Cause  error // what the interpreter says
+}
+
+func (f *Failure) Error() string {
+	return fmt.Sprintf("%v, on the input %s", f.Cause, strings.Join(f.Tokens, ","))
+}
+
+func (f *Failure) Unwrap() error { return f.Cause }
+
+// check looks for a shortest input on which the program fails, and returns it as
+// a [*Failure]. If the time runs out first, it says what is left in doubt.
+func (p *Program) check(ctx context.Context, suspects []suspect, patience time.Duration) (doubt string, err error) {
+	if len(suspects) == 0 {
+		return "", nil
+	}
+	search := ctx
+	if patience > 0 {
+		var cancel context.CancelFunc
+		search, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	for length := 1; length <= p.length; length++ {
+		result, open, err := p.findFailure(search, suspects, length)
+		_, tooLarge := errors.AsType[*circuit.LimitError](err)
+		switch {
+		case ctx.Err() != nil:
+			return "", ctx.Err()
+		case err != nil && !tooLarge && search.Err() == nil:
+			return "", err
+		case result.Verdict == sat.Refuted:
+			tokens := result.Counterexample.Inputs[0].Items
+			if err := p.try(ctx, tokens); err != nil {
+				return "", err
+			}
+			return "", fmt.Errorf("internal error, please report it: the tables of %s fail on %v, but the interpreter does not", p.script.name, tokens)
+		case result.Verdict == sat.Undecided:
+			doubt := fmt.Sprintf("%s: it was not shown for inputs of length %d or more that %s; where that is false, the model's answer means nothing",
+				open.operation.position, length, open.doubt)
+			return doubt, p.sample(ctx, length)
+		}
+	}
+	return "", nil
+}
+
+// findFailure asks about the inputs of one length. It also returns the first suspect that constants alone did not clear.
+func (p *Program) findFailure(ctx context.Context, suspects []suspect, length int) (sat.Result, suspect, error) {
+	c := newChecker(ctx, p, length)
+	var wires []circuit.Wire
+	open := suspects[0]
+	for _, s := range suspects {
+		if wire := s.occurs(c); wire != circuit.False {
+			if wires = append(wires, wire); len(wires) == 1 {
+				open = s
+			}
+		}
+	}
+	goal := c.Or(wires...)
+	question, err := c.Build(circuit.Family)
+	switch {
+	case err != nil:
+		return sat.Result{}, open, err
+	case goal == circuit.False:
+		return sat.Result{Verdict: sat.Proved}, open, nil
+	}
+	result, err := sat.Find(ctx, question, goal, sat.Options{Limits: p.script.limits})
+	return result, open, err
+}
+
+// try runs the interpreter, and returns a [*Failure] if it finds the program at fault.
+func (p *Program) try(ctx context.Context, tokens []string) error {
+	_, err := p.Interpret(ctx, tokens)
+	if _, ok := errors.AsType[*placedError](err); ok {
+		return &Failure{tokens, err}
+	}
+	return err
+}
+
+// sample tries a few of the inputs that the search did not get to.
+func (p *Program) sample(ctx context.Context, shortest int) error {
+	const samples = 16
+	rng, vocabulary := rand.New(rand.NewPCG(1, 1)), p.Vocabulary()
+	for k := range samples {
+		length := p.length - k*(p.length-shortest)/samples
+		if err := p.try(ctx, tabulate(length, func(int) string { return vocabulary[rng.IntN(len(vocabulary))] })); err != nil {
+			return err
+		}
+	}
+	return nil
+}

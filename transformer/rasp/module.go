@@ -1,0 +1,254 @@
+package rasp
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+	"go.starlark.net/syntax"
+)
+
+// module returns the module rasp. Its names, and those of its parameters, are Tracr's.
+func (s *session) module() *starlarkstruct.Module {
+	start := syntax.MakePosition(&s.file, 1, 1)
+	primitive := func(name string, op operation) expression {
+		op.position = start
+		return expression{&op, s, name}
+	}
+	indices := &sequence{expression: primitive("indices", operation{kind: indicesOp})}
+	always := func(...starlark.Value) (starlark.Value, error) { return starlark.True, nil }
+	all := &selector{primitive("all", operation{kind: selectOp, sequences: []*sequence{indices, indices}, function: always})}
+	members := starlark.StringDict{
+		"tokens":     &sequence{expression: primitive("tokens", operation{kind: tokensOp})},
+		"indices":    indices,
+		"length":     &sequence{expression: primitive("length", operation{kind: widthOp, selectors: []*selector{all}})},
+		"Comparison": s.comparisonModule(),
+	}
+	for name, f := range map[string]builtinFunc{
+		"Map": s.mapOne, "SequenceMap": s.mapTwo, "LinearSequenceMap": s.linearMap, "Full": s.full,
+		"Select": s.selectWhere, "Aggregate": s.aggregate, "SelectorWidth": s.width,
+	} {
+		members[name] = builtin(name, f)
+	}
+	for name, op := range map[string]syntax.Token{
+		"SelectorAnd": syntax.AMP, "SelectorOr": syntax.PIPE, "SelectorNot": syntax.TILDE,
+		"selector_and": syntax.AMP, "selector_or": syntax.PIPE, "selector_not": syntax.TILDE,
+	} {
+		members[name] = connective(name, op)
+	}
+	for name, f := range map[string]func(*sequence) (starlark.Value, error){
+		"numerical":      func(q *sequence) (starlark.Value, error) { return &sequence{q.expression, true}, nil },
+		"categorical":    func(q *sequence) (starlark.Value, error) { return &sequence{q.expression, false}, nil },
+		"is_numerical":   func(q *sequence) (starlark.Value, error) { return starlark.Bool(q.numerical), nil },
+		"is_categorical": func(q *sequence) (starlark.Value, error) { return starlark.Bool(!q.numerical), nil },
+		"sop_not":        func(q *sequence) (starlark.Value, error) { return q.Unary(syntax.TILDE) },
+	} {
+		members[name] = builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			var q *sequence
+			if err := starlark.UnpackArgs(name, args, kwargs, "sop", &q); err != nil {
+				return nil, err
+			}
+			return f(q)
+		})
+	}
+	return &starlarkstruct.Module{Name: "rasp", Members: members}
+}
+
+func (s *session) comparisonModule() *starlarkstruct.Module {
+	members := starlark.StringDict{}
+	for name, op := range map[string]syntax.Token{
+		"EQ": syntax.EQL, "NEQ": syntax.NEQ, "LT": syntax.LT, "LEQ": syntax.LE, "GT": syntax.GT, "GEQ": syntax.GE,
+		"TRUE": syntax.ILLEGAL, "FALSE": syntax.ILLEGAL,
+	} {
+		members[name] = builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			var key, query starlark.Value
+			switch err := starlark.UnpackArgs(name, args, kwargs, "key", &key, "query", &query); {
+			case err != nil:
+				return nil, err
+			case op == syntax.ILLEGAL:
+				return starlark.Bool(name == "TRUE"), nil
+			case key == starlark.None || query == starlark.None:
+				return nil, fmt.Errorf("rasp.Comparison.%s meets None; give the Aggregate a default, or select with a function", name)
+			}
+			return s.operate(op, key, query)
+		})
+	}
+	return &starlarkstruct.Module{Name: "Comparison", Members: members}
+}
+
+func connective(name string, op syntax.Token) *starlark.Builtin {
+	return builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		var first, second *selector
+		var simplify bool
+		if op == syntax.TILDE {
+			if err := starlark.UnpackArgs(name, args, kwargs, "inner", &first, "simplify?", &simplify); err != nil {
+				return nil, err
+			}
+			return first.Unary(op)
+		}
+		if err := starlark.UnpackArgs(name, args, kwargs, "fst", &first, "snd", &second, "simplify?", &simplify); err != nil {
+			return nil, err
+		}
+		return first.Binary(op, second, starlark.Left)
+	})
+}
+
+// adopt returns a function of the script that is to take so many values.
+func (s *session) adopt(f starlark.Callable, user string, values int) (function, error) {
+	if written, ok := f.(*starlark.Function); ok {
+		positional, required := written.NumParams()-written.NumKwonlyParams(), 0
+		for _, extra := range []bool{written.HasVarargs(), written.HasKwargs()} {
+			if extra {
+				positional--
+			}
+		}
+		for required < positional && written.ParamDefault(required) == nil {
+			required++
+		}
+		if values < required || values > positional && !written.HasVarargs() {
+			return nil, fmt.Errorf("%s needs a function of %d, but this one takes %d", user, values, required)
+		}
+	}
+	s.functions = append(s.functions, f)
+	return func(args ...starlark.Value) (starlark.Value, error) { return s.call(f, args...) }, nil
+}
+
+// newMap returns the sequence of a function's results, which are None where an operand is.
+func (s *session) newMap(f function, operands ...*sequence) (starlark.Value, error) {
+	position := s.here()
+	total := func(args ...starlark.Value) (starlark.Value, error) {
+		if slices.Contains(args, starlark.Value(starlark.None)) {
+			return starlark.None, nil
+		}
+		value, err := f(arguments(args)...)
+		if err == nil {
+			err = checkValue(value)
+		}
+		return value, s.placed(position, err)
+	}
+	return s.newSequence([...]string{1: "map", 2: "sequence_map"}[len(operands)], operation{kind: mapOp, sequences: operands, function: total})
+}
+
+func arguments(values []starlark.Value) []starlark.Value {
+	args := make([]starlark.Value, len(values))
+	for k, value := range values {
+		args[k] = argument(value)
+	}
+	return args
+}
+
+func (s *session) mapOne(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var f starlark.Callable
+	var inner *sequence
+	var simplify bool
+	if err := starlark.UnpackArgs("Map", args, kwargs, "f", &f, "inner", &inner, "simplify?", &simplify); err != nil {
+		return nil, err
+	}
+	apply, err := s.adopt(f, "Map", 1)
+	if err != nil {
+		return nil, err
+	}
+	return s.newMap(apply, inner)
+}
+
+func (s *session) mapTwo(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var f starlark.Callable
+	var first, second *sequence
+	if err := starlark.UnpackArgs("SequenceMap", args, kwargs, "f", &f, "fst", &first, "snd", &second); err != nil {
+		return nil, err
+	}
+	apply, err := s.adopt(f, "SequenceMap", 2)
+	if err != nil {
+		return nil, err
+	}
+	return s.newMap(apply, first, second)
+}
+
+func (s *session) linearMap(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var first, second *sequence
+	factors := make([]starlark.Value, 2)
+	if err := starlark.UnpackArgs("LinearSequenceMap", args, kwargs, "fst", &first, "snd", &second, "fst_fac", &factors[0], "snd_fac", &factors[1]); err != nil {
+		return nil, err
+	}
+	exact := []*big.Rat{exactNumber(factors[0]), exactNumber(factors[1])}
+	if slices.Contains(exact, nil) {
+		return nil, errors.New("the factors of LinearSequenceMap must be finite numbers")
+	}
+	position := s.here()
+	combine := func(args ...starlark.Value) (starlark.Value, error) {
+		if slices.Contains(args, starlark.Value(starlark.None)) {
+			return starlark.None, nil
+		}
+		sum := new(big.Rat)
+		for k, value := range args {
+			x := exactNumber(value)
+			if x == nil {
+				return nil, &placedError{position, "LinearSequenceMap needs numbers, but meets " + show(value)}
+			}
+			sum.Add(sum, new(big.Rat).Mul(x, exact[k]))
+		}
+		return numberValue(sum), s.spendAt(position, 2, entrySteps)
+	}
+	return s.newSequence("linear_sequence_map", operation{kind: linearOp, sequences: []*sequence{first, second}, function: combine, constants: factors})
+}
+
+func (s *session) full(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var fill starlark.Value
+	if err := starlark.UnpackArgs("Full", args, kwargs, "fill", &fill); err != nil {
+		return nil, err
+	}
+	if err := checkValue(fill); err != nil {
+		return nil, err
+	}
+	return s.newSequence("full", operation{kind: fullOp, constants: []starlark.Value{fill}})
+}
+
+func (s *session) selectWhere(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var keys, queries *sequence
+	var predicate starlark.Callable
+	if err := starlark.UnpackArgs("Select", args, kwargs, "keys", &keys, "queries", &queries, "predicate", &predicate); err != nil {
+		return nil, err
+	}
+	apply, err := s.adopt(predicate, "Select", 2)
+	if err != nil {
+		return nil, err
+	}
+	position := s.here()
+	holds := func(args ...starlark.Value) (starlark.Value, error) {
+		value, err := apply(arguments(args)...)
+		if err != nil {
+			return nil, s.placed(position, err)
+		}
+		if isExpression(value) {
+			return nil, &placedError{position, "the function of Select must give a boolean, not " + describe(value)}
+		}
+		return value.Truth(), nil
+	}
+	return s.newSelector("select", operation{kind: selectOp, sequences: []*sequence{keys, queries}, function: holds})
+}
+
+func (s *session) aggregate(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var where *selector
+	var source *sequence
+	var fallback starlark.Value = starlark.None
+	if err := starlark.UnpackArgs("Aggregate", args, kwargs, "selector", &where, "sop", &source, "default?", &fallback); err != nil {
+		return nil, err
+	}
+	if err := checkValue(fallback); err != nil {
+		return nil, err
+	}
+	return s.newSequence("aggregate", operation{
+		kind: aggregateOp, selectors: []*selector{where}, sequences: []*sequence{source}, constants: []starlark.Value{fallback},
+	})
+}
+
+func (s *session) width(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var where *selector
+	if err := starlark.UnpackArgs("SelectorWidth", args, kwargs, "selector", &where); err != nil {
+		return nil, err
+	}
+	return s.newSequence("selector_width", operation{kind: widthOp, selectors: []*selector{where}})
+}

@@ -1,0 +1,225 @@
+package rasp
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	starmath "go.starlark.net/lib/math"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// This file brings Starlark closer to the Python in which Tracr's programs are
+// written: a boolean is a number, and a few built-in functions are added.
+
+// addend is the function around the right side of +=. No script can spell its name.
+const addend = "+="
+
+var (
+	comparisons = []syntax.Token{syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE}
+	arithmetic  = []syntax.Token{
+		syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH, syntax.SLASHSLASH, syntax.PERCENT,
+		syntax.AMP, syntax.PIPE, syntax.CIRCUMFLEX, syntax.LTLT, syntax.GTGT, syntax.IN, syntax.NOT_IN,
+	}
+)
+
+type builtinFunc func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
+
+func builtin(name string, f builtinFunc) *starlark.Builtin {
+	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return f(args, kwargs)
+	})
+}
+
+func (s *session) predeclared() starlark.StringDict {
+	names := starlark.StringDict{"rasp": s.module(), "math": starmath.Module}
+	for name, f := range map[string]builtinFunc{"sum": s.sum, "pow": s.pow, "round": round, "isinstance": isInstance, addend: s.addend} {
+		names[name] = builtin(name, f)
+	}
+	for _, op := range slices.Concat(comparisons, arithmetic) {
+		names[op.String()] = builtin(op.String(), func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+			return s.operate(op, args[0], args[1])
+		})
+	}
+	// These make or walk a whole list in one instruction.
+	for _, name := range []string{"range", "list", "tuple", "dict", "set", "sorted", "reversed", "enumerate", "zip"} {
+		names[name] = builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			value, err := starlark.Universe[name].(*starlark.Builtin).CallInternal(s.thread, args, kwargs)
+			if err != nil {
+				return nil, err
+			}
+			return value, s.charge(sizeOf(value), elementSteps)
+		})
+	}
+	return names
+}
+
+// operate is x op y.
+func (s *session) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	isComparison, isMembership := slices.Contains(comparisons, op), op == syntax.IN || op == syntax.NOT_IN
+	if err := s.charge(1, operatorSteps); err != nil {
+		return nil, err
+	}
+	switch {
+	case (isComparison || isMembership) && (isExpression(x) || isExpression(y)):
+		if x != starlark.None && y != starlark.None {
+			return nil, s.misuse("%s", comparisonAdvice(op, x, y))
+		}
+		return starlark.Bool(op == syntax.NEQ || op == syntax.NOT_IN), nil
+	case isComparison:
+		holds, err := starlark.Compare(op, asNumber(x), asNumber(y))
+		return starlark.Bool(holds), err
+	case isMembership:
+		holds, err := s.contains(y, x)
+		return starlark.Bool(holds == (op == syntax.IN)), err
+	case isExpression(x) || isExpression(y) || op == syntax.PERCENT && x.Type() == "string":
+		return starlark.Binary(op, x, y)
+	}
+	left, leftIsBool := x.(starlark.Bool)
+	right, rightIsBool := y.(starlark.Bool)
+	if bitwise := op == syntax.AMP || op == syntax.PIPE || op == syntax.CIRCUMFLEX; bitwise && leftIsBool && rightIsBool {
+		result, err := starlark.Binary(op, asNumber(left), asNumber(right))
+		return result.Truth(), err
+	}
+	return s.calculate(op, asNumber(x), asNumber(y))
+}
+
+// calculate charges for a result before it is made.
+func (s *session) calculate(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	size := sizeOf(x) + sizeOf(y)
+	if op == syntax.STAR && (starlark.Len(x) > 0 || starlark.Len(y) > 0) {
+		times, ok := starlark.AsFloat(x)
+		if !ok {
+			times, _ = starlark.AsFloat(y)
+		}
+		size = int(min(float64(size+1)*max(times, 0), 1<<50))
+	}
+	if err := s.charge(size, elementSteps); err != nil {
+		return nil, err
+	}
+	if by, ok := y.(starlark.Int); ok && op == syntax.LTLT && by.Sign() > 0 && x.Type() == "int" {
+		scale, err := s.power(starlark.MakeInt(2), by) // Starlark shifts by less than 512
+		if err != nil {
+			return nil, err
+		}
+		op, y = syntax.STAR, scale
+	}
+	result, err := starlark.Binary(op, x, y)
+	if whole, ok := result.(starlark.Int); ok && size > 0 {
+		return result, s.checkBits(float64(whole.BigInt().BitLen()))
+	}
+	return result, err
+}
+
+func (s *session) checkBits(bits float64) error {
+	if bits > float64(s.limits.IntegerBits) {
+		return s.misuse("%w", &circuit.LimitError{Resource: circuit.IntegerBits, Limit: s.limits.IntegerBits})
+	}
+	return nil
+}
+
+// sizeOf returns about how many words a value holds beyond itself.
+func sizeOf(value starlark.Value) int {
+	switch value := value.(type) {
+	case starlark.String:
+		return len(value) / 8
+	case starlark.Int:
+		if _, small := value.Int64(); !small {
+			return len(value.BigInt().Bits())
+		}
+	}
+	return max(starlark.Len(value), 0)
+}
+
+func (s *session) contains(container, item starlark.Value) (bool, error) {
+	switch list := container.(type) {
+	case *starlark.List, starlark.Tuple:
+		for element := range starlark.Elements(list.(starlark.Iterable)) {
+			if same, err := s.operate(syntax.EQL, item, element); err != nil || same == starlark.True {
+				return true, err
+			}
+		}
+		return false, nil
+	}
+	found, err := starlark.Binary(syntax.IN, item, container)
+	if _, isBool := item.(starlark.Bool); isBool && found != starlark.True {
+		found, err = starlark.Binary(syntax.IN, asNumber(item), container)
+	}
+	return found == starlark.True, err
+}
+
+func (s *session) addend(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return asNumber(args[0]), s.charge(sizeOf(args[0]), elementSteps)
+}
+
+func (s *session) sum(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var terms starlark.Iterable
+	var total starlark.Value = starlark.MakeInt(0)
+	err := starlark.UnpackArgs("sum", args, kwargs, "iterable", &terms, "start?", &total)
+	if err != nil {
+		return nil, err
+	}
+	for term := range starlark.Elements(terms) {
+		if total, err = s.operate(syntax.PLUS, total, term); err != nil {
+			break
+		}
+	}
+	return total, err
+}
+
+func (s *session) pow(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var x, y starlark.Value
+	if err := starlark.UnpackPositionalArgs("pow", args, kwargs, 2, &x, &y); err != nil {
+		return nil, err
+	}
+	base, baseIsInt := asNumber(x).(starlark.Int)
+	if exponent, ok := asNumber(y).(starlark.Int); ok && baseIsInt && exponent.Sign() >= 0 {
+		return s.power(base, exponent)
+	}
+	return starlark.Call(s.thread, starmath.Module.Members["pow"], starlark.Tuple{asNumber(x), asNumber(y)}, nil)
+}
+
+func (s *session) power(base, exponent starlark.Int) (starlark.Value, error) {
+	bits := float64(max(base.BigInt().BitLen()-1, 0)) * min(float64(exponent.Float()), math.MaxInt64)
+	if err := s.checkBits(bits); err != nil {
+		return nil, err
+	}
+	return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil)), s.charge(int(bits)/64, elementSteps)
+}
+
+// round sends halves to the even neighbour, as Python does.
+func round(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var value starlark.Value
+	if err := starlark.UnpackPositionalArgs("round", args, kwargs, 1, &value); err != nil {
+		return nil, err
+	}
+	if x, ok := value.(starlark.Float); ok {
+		value = starlark.Float(math.RoundToEven(float64(x)))
+	}
+	return starlark.NumberToInt(asNumber(value))
+}
+
+func isInstance(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var value, wanted starlark.Value
+	if err := starlark.UnpackPositionalArgs("isinstance", args, kwargs, 2, &value, &wanted); err != nil {
+		return nil, err
+	}
+	types, ok := wanted.(starlark.Tuple)
+	if !ok {
+		types = starlark.Tuple{wanted}
+	}
+	for _, t := range types {
+		maker, ok := t.(*starlark.Builtin)
+		if !ok {
+			return nil, fmt.Errorf("isinstance: %s is not a type such as int or str", show(t))
+		}
+		if name := maker.Name(); name == value.Type() || name == asNumber(value).Type() || name == "str" && value.Type() == "string" {
+			return starlark.True, nil
+		}
+	}
+	return starlark.False, nil
+}
