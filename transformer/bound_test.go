@@ -88,6 +88,7 @@ func TestErrorsAreCarriedEveryWay(t *testing.T) {
 	intoUnit := func(l *Layer) {
 		l.Output.Weights.Add(0, mean, 1)
 		l.Up.Weights, l.Down.Weights = Matrix{{mean, 0, 1}, {leak, 0, 1}}, Matrix{{0, result, 1}}
+		l.Up.Bias.Add(0, 0, -0.75) // only the leak can turn the unit on
 	}
 	for k, carry := range []func(*Layer){intoQuery, intoKey, intoUnit} {
 		for _, unitSums := range []int{2, maxUnitSum} {
