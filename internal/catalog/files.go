@@ -111,7 +111,7 @@ func Unreadable(path string, err error) error {
 		entries, _ := os.ReadDir(filepath.Dir(path))
 		var names []string
 		for _, entry := range entries {
-			if entry.Name() != filepath.Base(path) {
+			if !entry.IsDir() && entry.Name() != filepath.Base(path) {
 				names = append(names, entry.Name())
 			}
 		}

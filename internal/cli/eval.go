@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -93,7 +92,7 @@ type evaluation struct {
 }
 
 func (e *evaluation) file(ctx context.Context, path string) error {
-	var input io.Reader = e.stdin
+	input := e.stdin
 	if path == "-" {
 		path = "standard input"
 	} else {
@@ -149,7 +148,11 @@ func (e *evaluation) run(ctx context.Context, example examples.Example) (example
 		}
 		e.n = n
 	}
-	return e.subject.Run(ctx, example)
+	outcome, err := e.subject.Run(ctx, example)
+	if _, ok := errors.AsType[*examples.LengthError](err); ok && n != nil {
+		err = fmt.Errorf("%w, at n = %d", err, *n)
+	}
+	return outcome, err
 }
 
 func (e *evaluation) print(outcome examples.Outcome) error {

@@ -87,8 +87,12 @@ func details(r verify.Result) []string {
 	lines := r.Explanation()
 	if r.Stats != nil {
 		lines = append(lines, "answered by: "+cmp.Or(r.Stats.Engine, "-"))
+		width := 0
 		for _, phase := range r.Stats.Phases {
-			lines = append(lines, strings.TrimRight(fmt.Sprintf("%8.3f s  %-12s  %s", phase.Seconds, phase.Name, phase.Detail), " "))
+			width = max(width, len(phase.Name))
+		}
+		for _, phase := range r.Stats.Phases {
+			lines = append(lines, strings.TrimRight(fmt.Sprintf("%8.3f s  %-*s  %s", phase.Seconds, width, phase.Name, phase.Detail), " "))
 		}
 	}
 	return lines

@@ -71,7 +71,7 @@ func TestBadLines(t *testing.T) {
 		`{"w": "a,a", "i": 1, "i": 2}`:       "i is given twice",
 		`{"w": "a,a", "i": 1, "i[0]": 1}`:    "no value is given for i[1]",
 		`{"w": "a,a", "i": 1.5}`:             "not a decimal integer",
-		`{"w": "a,a", "i": []}`:              "i takes 1 values, not 0",
+		`{"w": "a,a", "i": []}`:              "i takes one value, not 0",
 		`{"w": "a,b", "i": 1}`:               `w[2]: "b" is not one of`,
 		`{"w": "a,a", "outputs": {"i": 1}}`:  `no port "i"`,
 		`{"w": "a,a", "inputs": {"low": 1}}`: "no value is given for i",

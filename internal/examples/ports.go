@@ -79,12 +79,25 @@ func (p *Ports) Split(e Example) (inputs, expected circuit.Values, err error) {
 	return append(inputs, gathered...), expected, err
 }
 
+// A LengthError reports a port that was given the wrong number of values.
+type LengthError struct {
+	Port         string
+	Takes, Given int
+}
+
+func (e *LengthError) Error() string {
+	if e.Takes == 1 {
+		return fmt.Sprintf("%s takes one value, not %d", e.Port, e.Given)
+	}
+	return fmt.Sprintf("%s takes %d values, not %d", e.Port, e.Takes, e.Given)
+}
+
 // resolve returns what value says about the ports, or nil if it is not about them.
 func (p *Ports) resolve(value circuit.Value, ports map[string]circuit.Port) (circuit.Values, error) {
 	if port, ok := ports[value.Port]; ok {
 		value = conform(port, value)
 		if len(value.Items) != len(port.Elements) {
-			return nil, fmt.Errorf("%s takes %d values, not %d", port.Name, len(port.Elements), len(value.Items))
+			return nil, &LengthError{port.Name, len(port.Elements), len(value.Items)}
 		}
 		return circuit.Values{value}, nil
 	}

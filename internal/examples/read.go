@@ -77,7 +77,9 @@ func Read(r io.Reader, name string, limits circuit.Limits) iter.Seq2[Example, er
 }
 
 func parseLine(text []byte) (Example, error) {
-	if text[0] != '{' {
+	if text[0] == '[' {
+		return Example{}, errors.New("expected one JSON object a line, not a list of them; jq -c '.[]' converts it")
+	} else if text[0] != '{' {
 		return Example{}, errors.New(`expected one JSON object a line, such as {"i":"5"}`)
 	}
 	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {

@@ -84,7 +84,7 @@ func (e *Example) TakeN(spec *catalog.Spec) (*int, error) {
 	if k < 0 || !spec.HasN() {
 		return nil, nil
 	}
-	text := strings.Join(e.given[k].Items, ",")
+	text := wholeNumber(strings.Join(e.given[k].Items, ","))
 	number, _ := circuit.ParseInt(text)
 	n, small := number.Int64()
 	if !small || number.String() != text {

@@ -144,25 +144,22 @@ func (q *question) decide(ctx context.Context) (outcome, error) {
 	return out, err
 }
 
-// build makes the sides at the same time. If both fail, the error is the left one's.
+// build makes the sides at the same time.
 func (q *question) build(ctx context.Context) error {
 	defer q.begin("build", "while building")()
-	sides := make([]int, len(q.specs))
-	for k := range sides {
-		sides[k] = k
+	q.sides = make([]*catalog.Instance, len(q.specs))
+	sizes := []**Size{&q.result.LeftSize, &q.result.RightSize}
+	var tasks []func(context.Context) error
+	for k, spec := range q.specs {
+		tasks = append(tasks, func(ctx context.Context) (err error) {
+			if q.sides[k], err = spec.Build(ctx); err == nil {
+				size := sizeOf(q.sides[k].Circuit)
+				q.note(func(*Result) { *sizes[k] = size })
+			}
+			return err
+		})
 	}
-	return work.InOrder(ctx, 0, sides, func(ctx context.Context, k int) (*catalog.Instance, error) {
-		side, err := q.specs[k].Build(ctx)
-		if err != nil {
-			return nil, err
-		}
-		size := sizeOf(side.Circuit)
-		q.note(func(r *Result) { *[]**Size{&r.LeftSize, &r.RightSize}[k] = size })
-		return side, nil
-	}, func(side *catalog.Instance) error {
-		q.sides = append(q.sides, side)
-		return nil
-	})
+	return work.All(ctx, tasks...)
 }
 
 func (q *question) prove(ctx context.Context) (outcome, error) {

@@ -2,10 +2,13 @@
 package work
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -61,7 +64,8 @@ func Guard[T any](ctx context.Context, task func() (T, error)) (T, error) {
 // first error in that order, so a run's output does not depend on timing.
 func InOrder[I, R any](ctx context.Context, jobs int, items []I, task func(context.Context, I) (R, error), emit func(R) error) error {
 	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	var workers sync.WaitGroup
+	defer windDown(cancel, &workers)
 	if jobs <= 0 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
@@ -72,7 +76,7 @@ func InOrder[I, R any](ctx context.Context, jobs int, items []I, task func(conte
 	var next atomic.Int64
 	var failed atomic.Bool
 	for range min(jobs, len(items)) {
-		go func() {
+		workers.Go(func() {
 			for !failed.Load() && ctx.Err() == nil {
 				k := int(next.Add(1)) - 1
 				if k >= len(items) {
@@ -84,7 +88,7 @@ func InOrder[I, R any](ctx context.Context, jobs int, items []I, task func(conte
 				}
 				slots[k] <- o
 			}
-		}()
+		})
 	}
 	for _, slot := range slots {
 		var o outcome[R]
@@ -101,6 +105,43 @@ func InOrder[I, R any](ctx context.Context, jobs int, items []I, task func(conte
 		}
 	}
 	return nil
+}
+
+// windDown cancels the workers and gives them a moment to clean up, as by ending a child process.
+func windDown(cancel context.CancelFunc, workers *sync.WaitGroup) {
+	cancel()
+	done := make(chan struct{})
+	go func() {
+		workers.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(grace / 3):
+	}
+}
+
+// All runs the tasks at the same time. Soon after one fails it cancels the others,
+// and returns the error of the first in the list that failed by itself.
+func All(parent context.Context, tasks ...func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	errs := make([]error, len(tasks))
+	var group sync.WaitGroup
+	for k, task := range tasks {
+		group.Go(func() {
+			if errs[k] = attempt(func() (any, error) { return nil, task(ctx) }).err; errs[k] != nil {
+				time.AfterFunc(grace, cancel) // the delay lets quick failures arrive, so the message is the same each run
+			}
+		})
+	}
+	group.Wait()
+	for _, err := range errs {
+		if err != nil && !errors.Is(err, ctx.Err()) {
+			return err
+		}
+	}
+	return cmp.Or(errs...)
 }
 
 // WithTimeout is [context.WithTimeout], but a timeout of zero is none.

@@ -49,3 +49,13 @@ func TestGuardLeavesATaskThatIgnoresItsDeadline(t *testing.T) {
 		assert.Equal(t, time.Minute+grace, time.Since(start))
 	})
 }
+
+func TestAllDoesNotWaitOutASlowTask(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		endless := func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }
+		failing := func(after time.Duration) func(context.Context) error {
+			return func(context.Context) error { time.Sleep(after); return fmt.Errorf("after %v", after) }
+		}
+		assert.EqualError(t, All(t.Context(), endless, failing(time.Millisecond), failing(0)), "after 1ms")
+	})
+}
