@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,11 +18,21 @@ type aligned struct {
 }
 
 func newText(w io.Writer, columns []Column) Writer {
-	return &aligned{w: w, columns: columns, rows: [][]string{headings(columns)}}
+	names := make([]string, len(columns))
+	for k, column := range columns {
+		names[k] = OneLine(column.Name)
+	}
+	return &aligned{w: w, columns: columns, rows: [][]string{names}}
 }
 
 func newMarkdown(w io.Writer, columns []Column) Writer {
-	return &aligned{w: w, columns: columns, rows: [][]string{headings(columns)}, markdown: true}
+	names := make([]string, len(columns))
+	for k, column := range columns {
+		if names[k] = column.key(); strings.Trim(names[k], "abcdefghijklmnopqrstuvwxyz_") != "" {
+			names[k] = markdownEscaper.Replace(OneLine(names[k]))
+		}
+	}
+	return &aligned{w: w, columns: columns, rows: [][]string{names}, markdown: true}
 }
 
 var markdownEscaper = strings.NewReplacer(
@@ -58,6 +69,9 @@ func (t *aligned) Close() error {
 		}
 	}
 	var text strings.Builder
+	if !t.markdown {
+		text.WriteString(t.groupLine(widths))
+	}
 	for r, row := range t.rows {
 		text.WriteString(t.line(row, widths))
 		if r == 0 && t.markdown {
@@ -66,6 +80,23 @@ func (t *aligned) Close() error {
 	}
 	_, err := io.WriteString(t.w, text.String())
 	return err
+}
+
+// groupLine returns the line of the groups' names, and widens the columns under a long one.
+func (t *aligned) groupLine(widths []int) string {
+	var names []string
+	for _, group := range Groups(t.columns) {
+		name, span := OneLine(group.Name), 2*(group.Span-1)
+		for _, width := range widths[:group.Span] {
+			span += width
+		}
+		widths[0] += max(0, utf8.RuneCountInString(name)-span)
+		names, widths = append(names, fmt.Sprintf("%*s", span, name)), widths[group.Span:]
+	}
+	if names == nil {
+		return ""
+	}
+	return strings.TrimRight(strings.Join(names, "  "), " ") + "\n"
 }
 
 func (t *aligned) line(row []string, widths []int) string {
@@ -94,12 +125,20 @@ func (t *aligned) rule(widths []int) []string {
 	return rule
 }
 
-// ShortNumber cuts a whole number of more than 20 digits to its first three, as in ~1.26e30.
+// ShortNumber rounds a whole number of more than 20 digits to three, as in ~1.27e30.
 func ShortNumber(digits string) string {
 	if len(digits) <= 20 || strings.ContainsAny(digits, "-.e") {
 		return digits
 	}
-	return fmt.Sprintf("~%s.%se%d", digits[:1], digits[1:3], len(digits)-1)
+	mantissa, exponent := Scientific(digits)
+	return fmt.Sprintf("~%se%d", mantissa, exponent)
+}
+
+// Scientific rounds a whole number of four digits or more to three.
+func Scientific(digits string) (mantissa string, exponent int) {
+	leading, _ := strconv.Atoi(digits[:4])
+	rounded := strconv.Itoa((leading + 5) / 10)
+	return rounded[:1] + "." + rounded[1:3], len(digits) - 1 + len(rounded) - 3
 }
 
 // OneLine replaces line breaks and other control characters with spaces.

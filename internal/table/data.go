@@ -64,7 +64,7 @@ func (t jsonTable) Row(cells ...string) error {
 		case cell == "":
 			cell = "null"
 		}
-		fields[k] = quote(t.columns[k].Name) + ":" + cell
+		fields[k] = quote(t.columns[k].key()) + ":" + cell
 	}
 	_, err := io.WriteString(t.w, "{"+strings.Join(fields, ",")+"}\n")
 	return err

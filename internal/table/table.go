@@ -1,8 +1,9 @@
-// Package table writes rows of cells as text, CSV, Markdown or JSON Lines.
+// Package table writes rows of cells as text, CSV, Markdown, LaTeX or JSON Lines.
 // In each format, a cell's text stays text.
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -14,6 +15,24 @@ type Column struct {
 	Name string
 	// Numeric cells are decimal numbers of any size, or empty.
 	Numeric bool
+	// Title is the heading in print, if that is not Name.
+	Title string
+	// Group is a heading shared with the columns beside it. Text and LaTeX give it
+	// a row of its own, and the other formats put it before Name.
+	Group string
+	// LaTeX cells are written to LaTeX as they are, so they must hold no user's text.
+	LaTeX bool
+}
+
+// Heading returns the column's heading in print.
+func (c Column) Heading() string { return cmp.Or(c.Title, c.Name) }
+
+// key returns a name that tells the column from those of other groups.
+func (c Column) key() string {
+	if c.Group == "" {
+		return c.Name
+	}
+	return c.Group + " " + c.Name
 }
 
 // A Writer writes one table. A format that needs no column widths writes each row at once.
@@ -30,15 +49,16 @@ type Format struct {
 	NewWriter func(w io.Writer, columns []Column) Writer
 }
 
-// Text is aligned columns, for a terminal.
-var Text = Format{"text", newText}
+// The formats.
+var (
+	Text     = Format{"text", newText} // aligned columns, for a terminal
+	CSV      = Format{"csv", newCSV}
+	Markdown = Format{"md", newMarkdown}
+	TeX      = Format{"tex", newTeX} // a tabular for booktabs
+	JSON     = Format{"json", newJSON}
+)
 
-var formats = []Format{
-	Text,
-	{"csv", newCSV},
-	{"md", newMarkdown},
-	{"json", newJSON},
-}
+var formats = []Format{Text, CSV, Markdown, TeX, JSON}
 
 // Formats returns the names of the formats.
 func Formats() []string {
@@ -62,7 +82,7 @@ func FormatNamed(name string) (Format, error) {
 func headings(columns []Column) []string {
 	names := make([]string, len(columns))
 	for k, column := range columns {
-		names[k] = column.Name
+		names[k] = column.key()
 	}
 	return names
 }

@@ -11,10 +11,10 @@ import (
 func TestTextStaysText(t *testing.T) {
 	huge := "1267650600228229401496703205376"
 	for name, want := range map[string]string{
-		"text": "name         size\n=1+1           -3\na|<b> \"  ~1.26e30\n@x\n",
+		"text": "name         size\n=1+1           -3\na|<b> \"  ~1.27e30\n@x\n",
 		"csv":  "name,size\n'=1+1,-3\n\"a|<b>\n\"\"\"," + huge + "\n'@x,\n",
 		"md": "| name       |     size |\n| ---------- | -------: |\n| =1+1       |       -3 |\n" +
-			"| a\\|\\<b\\> \" | ~1.26e30 |\n| @x         |          |\n",
+			"| a\\|\\<b\\> \" | ~1.27e30 |\n| @x         |          |\n",
 		"json": `{"name":"=1+1","size":-3}` + "\n" + `{"name":"a|<b>\n\"","size":` + huge + "}\n" + `{"name":"@x","size":null}` + "\n",
 	} {
 		format, err := FormatNamed(name)

@@ -1,0 +1,147 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+)
+
+// An Axis says what a direction measures.
+type Axis struct {
+	Label string
+	Scale Scale
+	// Min and Max are values that the axis must reach, if Min < Max.
+	Min, Max float64
+}
+
+// A Scale is the spacing of an axis.
+type Scale int
+
+// The scales.
+const (
+	// Auto is logarithmic if all values are positive and a linear axis would crowd most of them at one end.
+	Auto Scale = iota
+	Linear
+	Log // leaves out the points that are not positive
+)
+
+const mostTicks = 6
+
+func (a Axis) holds(value float64) bool {
+	return !math.IsNaN(value) && !math.IsInf(value, 0) && (a.Scale != Log || value > 0)
+}
+
+// span returns the range that the axis must cover, and whether it is logarithmic.
+func (a Axis) span(values []float64) (low, high float64, log bool) {
+	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
+	low, high = sorted[0], sorted[len(sorted)-1]
+	if a.Min < a.Max && a.holds(a.Min) {
+		low, high = min(low, a.Min), max(high, a.Max)
+	}
+	crowded := high >= 16*low && sorted[(len(sorted)-1)/2]-low < 0.3*(high-low)
+	return low, high, a.Scale == Log || a.Scale == Auto && low > 0 && crowded
+}
+
+// fitX covers the values closely. Its logarithmic ticks are powers of two, as sizes mostly are.
+func (a Axis) fitX(axis *plot.Axis, values []float64) {
+	low, high, log := a.span(values)
+	if log {
+		axis.Min, axis.Max = low/1.15, high*1.15
+		a.dress(axis, plot.LogScale{}, logTicks(2, axis.Min, axis.Max))
+		return
+	}
+	room := (high - low) * 0.03
+	if room == 0 {
+		room = 1
+	}
+	axis.Min, axis.Max = low-room, high+room
+	a.dress(axis, plot.LinearScale{}, linearTicks(axis.Min, axis.Max, allWhole(values)))
+}
+
+// fitY starts a linear axis at zero, so that a constant looks constant.
+func (a Axis) fitY(axis *plot.Axis, values []float64) {
+	low, high, log := a.span(values)
+	if log {
+		axis.Min, axis.Max = math.Pow(10, math.Floor(math.Log10(low)))/1.25, high*1.6
+		a.dress(axis, plot.LogScale{}, logTicks(10, axis.Min, axis.Max))
+		return
+	}
+	if a.Min >= a.Max {
+		low, high = min(low, 0), max(high, 0)
+		if allWhole(values) {
+			high++
+		}
+	}
+	room := (high - low) * 0.04
+	if room == 0 {
+		room = 1
+	}
+	axis.Min, axis.Max = low-room, high+room
+	a.dress(axis, plot.LinearScale{}, linearTicks(axis.Min, axis.Max, allWhole(values) && high > 1))
+}
+
+func (a Axis) dress(axis *plot.Axis, scale plot.Normalizer, ticks plot.ConstantTicks) {
+	axis.Scale, axis.Tick.Marker, axis.Padding = scale, ticks, 0
+	axis.Label.Text, axis.Label.Padding = printable(a.Label), 2
+	axis.Label.TextStyle.Font, axis.Tick.Label.Font = typeface(9), typeface(8)
+	axis.Width, axis.Tick.Width, axis.Tick.Length = 0.5, 0.5, vg.Length(3)
+}
+
+func allWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+}
+
+// linearTicks are the multiples of 1, 2 or 5 times a power of ten.
+func linearTicks(low, high float64, whole bool) (ticks plot.ConstantTicks) {
+	least := (high - low) / mostTicks
+	if whole {
+		least = max(least, 1)
+	}
+	step := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if step*factor >= least {
+			step *= factor
+			break
+		}
+	}
+	decimals := max(0, int(-math.Floor(math.Log10(step))))
+	for k := range mostTicks + 1 {
+		value := (math.Ceil(low/step) + float64(k)) * step
+		label := strconv.FormatFloat(value, 'f', decimals, 64)
+		if len(label) > 7 {
+			label = strconv.FormatFloat(value, 'g', 6, 64)
+		}
+		if value <= high {
+			ticks = append(ticks, plot.Tick{Value: value, Label: label})
+		}
+	}
+	return ticks
+}
+
+// logTicks are evenly spaced powers of the base, or round numbers if the range holds too few.
+func logTicks(base, low, high float64) (ticks plot.ConstantTicks) {
+	first, last := int(math.Ceil(math.Log(low)/math.Log(base))), int(math.Floor(math.Log(high)/math.Log(base)))
+	if last <= first {
+		return linearTicks(low, high, false)
+	}
+	stride := (last-first)/(mostTicks+1) + 1
+	for power := first; power <= last; power += stride {
+		value := math.Pow(base, float64(power))
+		label := strconv.FormatFloat(value, 'f', -1, 64)
+		if math.Pow(base, float64(last)) > base*5000 && (base == 10 || last > 16) || first < -3 {
+			label = strconv.Itoa(int(base)) + superscript(power)
+		}
+		ticks = append(ticks, plot.Tick{Value: value, Label: label})
+	}
+	return ticks
+}
+
+func superscript(number int) string {
+	return strings.Map(func(r rune) rune {
+		return []rune("⁻⁰¹²³⁴⁵⁶⁷⁸⁹")[strings.IndexRune("-0123456789", r)]
+	}, strconv.Itoa(number))
+}
