@@ -114,7 +114,7 @@ claims:
 
   - name: Comparing prefix sums equals counting down
     equivalent: [checkers.prefix, checkers.scan]
-    n: 1..4
+    n: 1..4, 16
 
   - name: The prefix-sum circuit is uniform, with depth 4
     family: checkers.prefix
@@ -184,6 +184,28 @@ claims:
     family: river.shortest:aboard=1
     n: 12
     examples: examples/river_aboard.jsonl
+
+  # Textbook circuits against their recurrences
+
+  - name: A remainder in depth 2 equals its automaton
+    equivalent: [examples/families/remainder.tc0, examples/families/remainder_automaton.tc0]
+    n: 1..16, 128
+
+  - name: Balanced brackets by counting equal the stack
+    equivalent: [examples/families/brackets.tc0, examples/families/brackets_stack.tc0]
+    n: 1..16, 128
+
+  - name: One gate for each carry equals the ripple adder
+    equivalent: [examples/families/adder.tc0, examples/families/adder_ripple.tc0]
+    n: 1..16, 128
+
+  - name: Comparison in one gate equals the scan
+    equivalent: [examples/families/compare.tc0, examples/families/compare_scan.tc0]
+    n: 1..16, 128
+
+  - name: Majority in one gate equals the counter
+    equivalent: [examples/families/majority.tc0, examples/families/majority_counter.tc0]
+    n: 1..16, 128
 
   # Transformers
 

@@ -188,7 +188,7 @@ func kindOf(item *node) (kind, error) {
 	known := slices.Concat(commonKeys, []string{k.key}, k.options)
 	for _, key := range item.keys {
 		if slices.Contains(all, key.name) && !slices.Contains(known, key.name) {
-			return k, errorf(key.line, "%s does not go with %s, which takes %s", key.name, k.key, strings.Join(k.options, ", "))
+			return k, errorf(key.line, "%s does not go with %s, which takes %s", key.name, k.key, strings.Join(slices.Concat(k.options, commonKeys), ", "))
 		}
 	}
 	return k, checkKeys(item, known)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/sat"
+	"github.com/tczero/tczero/transformer"
 )
 
 // A Verdict is the word by which results go.
@@ -90,7 +91,7 @@ type Evidence struct {
 
 func (e Evidence) String() string {
 	if e.Bound != nil && e.Margin != nil {
-		return fmt.Sprintf("softmax moves an output by at most %.2g, under the margin of %.2g", *e.Bound, *e.Margin)
+		return transformer.Bound{Holds: true, Error: *e.Bound, Margin: *e.Margin}.String()
 	}
 	return fmt.Sprintf("the softmax forward pass agrees on all %d inputs", e.Inputs)
 }
