@@ -51,6 +51,7 @@ var (
 func builtins() map[string]opener {
 	indexOnce.Do(func() {
 		index = programmed()
+		maps.Copy(index, builtinPrograms())
 		for subject, files := range subjects {
 			names, _ := fs.Glob(files, "*"+familyExtension) // the pattern is well formed
 			for _, name := range names {

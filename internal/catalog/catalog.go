@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/internal/netlist"
@@ -25,6 +26,10 @@ type Catalog struct {
 	// FS, if set, takes the place of the file system.
 	FS     fs.FS
 	Limits circuit.Limits
+	// Patience bounds the search for an input on which a RASP program fails. Zero means [DefaultPatience].
+	Patience time.Duration
+	// Warn, if set, is told what such a search left open. Several goroutines may call it.
+	Warn func(doubt string)
 }
 
 // An opener makes the source of a SPEC. It takes the options that are not integer parameters.
@@ -40,6 +45,7 @@ func fileKinds() []fileKind {
 		{[]string{familyExtension}, openFamily},
 		{netlist.ReadExtensions(), openNetlist},
 		{[]string{".safetensors"}, openModel},
+		{[]string{".star"}, openProgram},
 	}
 }
 

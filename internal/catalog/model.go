@@ -23,25 +23,26 @@ func openModel(_ context.Context, l *loader, name string, options *options) (*So
 		Summary: model.Description,
 		Params:  []Param{{Name: "n", Min: 1, Max: &model.MaxLength, Default: &model.MaxLength}},
 	}
-	return l.modelSource(name, source, options, func(context.Context, int) (*transformer.Model, error) { return model, nil })
-}
-
-// modelSource completes the source of a transformer, given its weights for each
-// input length. It takes the options that every model has.
-func (l *loader) modelSource(name string, source Source, options *options,
-	weights func(ctx context.Context, n int) (*transformer.Model, error)) (*Source, error) {
 	shape, err := takeModelOptions(options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	return l.modelSource(name, source, shape, func(_ context.Context, args map[string]int) (*transformer.Model, int, error) {
+		return model, args["n"], nil
+	}), nil
+}
+
+// modelSource completes the source of a transformer, given its weights and input length for any arguments.
+func (l *loader) modelSource(name string, source Source, shape transformer.Options,
+	weights func(ctx context.Context, args map[string]int) (*transformer.Model, int, error)) *Source {
 	source.Kind, source.Hard = Model, shape.Hard
 	source.view = func(ctx context.Context, args map[string]int) (*transformer.View, error) {
-		shape := shape
-		shape.Length = args["n"]
-		model, err := weights(ctx, shape.Length)
+		model, length, err := weights(ctx, args)
 		if err != nil {
 			return nil, err
 		}
+		shape := shape
+		shape.Length = length
 		view, err := transformer.NewView(model, shape)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -59,7 +60,7 @@ func (l *loader) modelSource(name string, source Source, options *options,
 		}
 		return &Instance{c, view}, nil
 	}
-	return &source, nil
+	return &source
 }
 
 func takeModelOptions(options *options) (transformer.Options, error) {

@@ -37,6 +37,7 @@ type Source struct {
 	Summary string // one line, or none
 	Params  []Param
 	Family  *tc0.Family // set for the kind Family
+	Script  *Script     // set for a model that is compiled from a RASP program
 	Hard    bool        // whether a model is taken in its average-hard limit only
 
 	build func(ctx context.Context, args map[string]int) (*Instance, error)

@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +28,7 @@ var commands = []func(*app) *cobra.Command{
 	describeCommand,
 	evalCommand,
 	buildCommand,
+	compileCommand,
 	tableCommand,
 	verifyCommand,
 	proveCommand,
@@ -43,6 +46,9 @@ type app struct {
 	stdout *output // results; a failed write becomes exit 2, so commands need not check
 	stderr io.Writer
 	limits circuit.Limits
+
+	patience timeoutFlag
+	warnings sync.Map // those that have been printed
 }
 
 // Main runs the process's command line and returns its exit status.
@@ -109,10 +115,20 @@ Exit status: 0 holds, 1 refuted, 2 bad input or usage, 3 undecided.`,
 func init() { cobra.EnableCommandSorting = false }
 
 const specHelp = `A SPEC is NAME[:key=value,...]. NAME is a built-in (see "tczero list") or a file:
-a family (.tc0), a netlist (.aig .aag .blif .bench .th) or a model (.safetensors).`
+a family (.tc0), a netlist (.aig .aag .blif .bench .th), a model (.safetensors)
+or a RASP program (.star).`
 
 // catalog resolves names as the command line does, with paths relative to the working directory.
-func (a *app) catalog() catalog.Catalog { return catalog.Catalog{Limits: a.limits} }
+func (a *app) catalog() catalog.Catalog {
+	return catalog.Catalog{Limits: a.limits, Patience: time.Duration(a.patience), Warn: a.warn}
+}
+
+// warn prints a warning once.
+func (a *app) warn(text string) {
+	if _, printed := a.warnings.LoadOrStore(text, true); !printed {
+		fmt.Fprintln(a.stderr, "tczero: warning:", text)
+	}
+}
 
 // bind opens the SPECs and returns them once for each n, or just once without --n.
 func (a *app) bind(ctx context.Context, texts []string, ns nFlag) ([][]*catalog.Spec, error) {

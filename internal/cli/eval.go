@@ -13,10 +13,11 @@ import (
 )
 
 type evalFlags struct {
-	ns      nFlag
-	inputs  string
-	forward bool
-	json    bool
+	ns        nFlag
+	inputs    string
+	forward   bool
+	interpret bool
+	json      bool
 }
 
 func evalCommand(a *app) *cobra.Command {
@@ -44,11 +45,16 @@ circuit's domain is exit 2.`,
 	addJSONFlag(cmd, &flags.json)
 	cmd.Flags().StringVar(&flags.inputs, "inputs", "", "run each line of a JSON Lines `FILE`, or of standard input for -")
 	cmd.Flags().BoolVar(&flags.forward, "forward", false, "run a model's softmax forward pass in floating point, not its circuit")
+	cmd.Flags().BoolVar(&flags.interpret, "interpret", false, "run a RASP program by its own semantics, without compiling it")
+	cmd.MarkFlagsMutuallyExclusive("forward", "interpret")
 	return cmd
 }
 
 // reading returns the way to run the SPEC that the flags ask for.
 func (f evalFlags) reading() examples.Reading {
+	if f.interpret {
+		return examples.AsProgram
+	}
 	if f.forward {
 		return examples.AsForwardPass
 	}

@@ -127,6 +127,9 @@ func (d *Description) addModel(ctx context.Context, spec *catalog.Spec) error {
 	if err != nil {
 		return err
 	}
+	if spec.Script != nil {
+		d.Source = spec.Script.Text
+	}
 	m := view.Model()
 	d.Inputs = portsOf(view.Inputs())
 	d.Model = &Model{Layers: len(m.Layers), Heads: m.Heads, KeySize: m.KeySize, Width: m.Width, Hidden: m.Hidden, MaxLength: m.MaxLength, Causal: m.Causal}

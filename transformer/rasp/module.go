@@ -13,9 +13,8 @@ import (
 
 // module returns the module rasp. Its names, and those of its parameters, are Tracr's.
 func (s *session) module() *starlarkstruct.Module {
-	start := syntax.MakePosition(&s.file, 1, 1)
 	primitive := func(name string, op operation) expression {
-		op.position = start
+		op.position = s.home
 		return expression{&op, s, name}
 	}
 	indices := &sequence{expression: primitive("indices", operation{kind: indicesOp})}
@@ -109,7 +108,7 @@ func (s *session) adopt(f starlark.Callable, user string, values int) (function,
 			required++
 		}
 		if values < required || values > positional && !written.HasVarargs() {
-			return nil, fmt.Errorf("%s needs a function of %d, but this one takes %d", user, values, required)
+			return nil, fmt.Errorf("%s needs a function of %s, but this one takes %d", user, [...]string{1: "1 value", 2: "2 values"}[values], required)
 		}
 	}
 	s.functions = append(s.functions, f)

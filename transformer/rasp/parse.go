@@ -105,6 +105,12 @@ func rewrite(file *syntax.File) (err error) {
 				one := &syntax.Literal{Token: syntax.INT, TokenPos: node.OpPos, Raw: "1", Value: int64(1)}
 				node.X, node.Op, node.Y = one, syntax.AND, callAt(node.OpPos, node.Op.String(), node.X, node.Y)
 			}
+		case *syntax.WhileStmt: // only a call records its line, which an endless loop needs
+			node.Cond = callAt(node.While, condition, node.Cond)
+		case *syntax.CallExpr:
+			if method, ok := node.Fn.(*syntax.DotExpr); ok && meteredMethods[method.Name.Name] {
+				node.Fn = callAt(method.Dot, metered, method)
+			}
 		case *syntax.AssignStmt:
 			err = errors.Join(err, rewriteAssignment(node))
 		}

@@ -16,8 +16,12 @@ import (
 // This file brings Starlark closer to the Python in which Tracr's programs are
 // written: a boolean is a number, and a few built-in functions are added.
 
-// addend is the function around the right side of +=. No script can spell its name.
-const addend = "+="
+// Beside the operators, [rewrite] calls these functions, whose names no script can spell.
+const (
+	addend    = "+="    // around the right side of +=
+	condition = "while" // around the condition of a loop
+	metered   = "."     // around each of the meteredMethods
+)
 
 var (
 	comparisons = []syntax.Token{syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE}
@@ -36,8 +40,8 @@ func builtin(name string, f builtinFunc) *starlark.Builtin {
 }
 
 func (s *session) predeclared() starlark.StringDict {
-	names := starlark.StringDict{"rasp": s.module(), "math": starmath.Module}
-	for name, f := range map[string]builtinFunc{"sum": s.sum, "pow": s.pow, "round": round, "isinstance": isInstance, addend: s.addend} {
+	names := starlark.StringDict{"rasp": s.module(), "math": starmath.Module, condition: starlark.Universe["bool"]}
+	for name, f := range map[string]builtinFunc{"sum": s.sum, "pow": s.pow, "round": round, "isinstance": isInstance, addend: s.addend, metered: s.meter} {
 		names[name] = builtin(name, f)
 	}
 	for _, op := range slices.Concat(comparisons, arithmetic) {
@@ -76,7 +80,12 @@ func (s *session) operate(op syntax.Token, x, y starlark.Value) (starlark.Value,
 	case isMembership:
 		holds, err := s.contains(y, x)
 		return starlark.Bool(holds == (op == syntax.IN)), err
-	case isExpression(x) || isExpression(y) || op == syntax.PERCENT && x.Type() == "string":
+	case op == syntax.PERCENT && x.Type() == "string":
+		if err := s.charge(sizeOf(x)+sizeOf(y)+sizeOfElements(y), elementSteps); err != nil {
+			return nil, err
+		}
+		return starlark.Binary(op, x, y)
+	case isExpression(x) || isExpression(y):
 		return starlark.Binary(op, x, y)
 	}
 	left, leftIsBool := x.(starlark.Bool)

@@ -81,7 +81,7 @@ func (s *Script) Params() []Param { return slices.Clone(s.params) }
 
 // start runs the top level in a new session.
 func (s *Script) start(ctx context.Context) (*session, starlark.StringDict, *starlark.Function, error) {
-	run := newSession(ctx, s.name, s.limits)
+	run := newSession(ctx, s)
 	globals, err := s.code.Init(run.thread, run.predeclared())
 	if err := run.explain(err); err != nil {
 		return nil, nil, nil, err

@@ -27,6 +27,7 @@ const (
 type session struct {
 	ctx       context.Context
 	file      string
+	home      syntax.Position // for what has no place of its own, such as rasp.tokens
 	limits    circuit.Limits
 	thread    *starlark.Thread
 	functions []starlark.Callable // those that expressions hold
@@ -34,8 +35,8 @@ type session struct {
 	fatal error
 }
 
-func newSession(ctx context.Context, file string, limits circuit.Limits) *session {
-	s := &session{file: file, limits: limits}
+func newSession(ctx context.Context, script *Script) *session {
+	s := &session{file: script.name, home: script.positionOf("program"), limits: script.limits}
 	s.begin(ctx)
 	return s
 }
@@ -53,7 +54,7 @@ func (s *session) begin(ctx context.Context) {
 			return starlark.StringDict{"rasp": s.module()}, nil
 		},
 	}
-	s.thread.SetMaxExecutionSteps(1)
+	s.poll(s.home)
 }
 
 func (s *session) poll(position syntax.Position) {
@@ -113,7 +114,7 @@ func (s *session) here() syntax.Position {
 			return position
 		}
 	}
-	return syntax.MakePosition(&s.file, 1, 1)
+	return s.home
 }
 
 func (s *session) call(function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {

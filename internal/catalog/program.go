@@ -1,0 +1,146 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tczero/tczero/checkers"
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/hanoi"
+	"github.com/tczero/tczero/transformer"
+	"github.com/tczero/tczero/transformer/rasp"
+)
+
+// DefaultPatience is how long compiling looks for an input on which a RASP program fails.
+const DefaultPatience = 10 * time.Second
+
+// A builtinProgram is a RASP program with the ports of the family that it is to meet.
+type builtinProgram struct {
+	text         string
+	summary      string // if not the text's own
+	bits, fields string
+	ranges       map[string][2]int // of the parameters that have one
+	fixed        map[string]int    // parameters that the name settles
+}
+
+func builtinPrograms() map[string]opener {
+	return map[string]opener{
+		"hanoi.transformer": builtinProgram{
+			text: hanoi.MoveProgram, bits: "i", fields: "disk+src+dst", ranges: map[string][2]int{"target": {1, 2}},
+		}.open,
+		"checkers.transformer": builtinProgram{text: checkers.MoveProgram, bits: "i", fields: "move"}.open,
+		"hanoi.state.transformer": builtinProgram{
+			text: hanoi.StateProgram, ranges: map[string][2]int{"n": {1, hanoi.MaxStateTrace}}, fixed: map[string]int{"printed": 0},
+			summary: "The paper's RASP program for the pegs after a step, repaired.",
+		}.open,
+		"hanoi.state.transformer.printed": builtinProgram{
+			text: hanoi.StateProgram, ranges: map[string][2]int{"n": {1, hanoi.MaxStateTrace}}, fixed: map[string]int{"printed": 1},
+			summary: "The paper's RASP program for the pegs after a step, wrong as printed.",
+		}.open,
+		"hanoi.state.trace": lookUp(hanoi.StateTrace, hanoi.MaxStateTrace, "The recursion's states as a look-up circuit, with the ports of hanoi.state.transformer."),
+	}
+}
+
+func (b builtinProgram) open(ctx context.Context, l *loader, name string, options *options) (*Source, error) {
+	options.values["bits"] = cmp.Or(options.values["bits"], b.bits)
+	options.values["fields"] = cmp.Or(options.values["fields"], b.fields)
+	source, err := l.programSource(ctx, name, name, []byte(b.text), options, b.fixed)
+	if err != nil {
+		return nil, err
+	}
+	source.Summary = cmp.Or(b.summary, source.Summary)
+	for k, param := range source.Params {
+		if span, ok := b.ranges[param.Name]; ok {
+			source.Params[k].Min, source.Params[k].Max = span[0], &span[1]
+		}
+	}
+	return source, nil
+}
+
+func openProgram(ctx context.Context, l *loader, name string, options *options) (*Source, error) {
+	path := l.Path(name)
+	text, err := l.read(path)
+	if err != nil {
+		return nil, err
+	}
+	return l.programSource(ctx, name, path, text, options, nil)
+}
+
+// A Script is the RASP program behind a model.
+type Script struct {
+	Text    string
+	shape   transformer.Options
+	program func(ctx context.Context, args map[string]int) (*rasp.Program, error)
+}
+
+// programSource returns a model that is compiled for each n.
+func (l *loader) programSource(ctx context.Context, name, file string, text []byte, options *options, fixed map[string]int) (*Source, error) {
+	loaded, err := rasp.Load(ctx, file, text, l.Limits)
+	if err != nil {
+		return nil, err
+	}
+	script := &Script{Text: string(text), program: func(ctx context.Context, args map[string]int) (*rasp.Program, error) {
+		args = maps.Clone(args)
+		maps.Copy(args, fixed)
+		return loaded.Program(ctx, args)
+	}}
+	source := Source{Summary: loaded.Summary(), Script: script}
+	for k, p := range loaded.Params() {
+		param := Param{Name: p.Name, Min: math.MinInt32, Default: p.Default}
+		if k == 0 {
+			param.Min = 1
+		}
+		if _, settled := fixed[p.Name]; !settled {
+			source.Params = append(source.Params, param)
+		}
+	}
+	if script.shape, err = takeModelOptions(options); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return l.modelSource(name, source, script.shape, func(ctx context.Context, args map[string]int) (*transformer.Model, int, error) {
+		program, err := script.program(ctx, args)
+		if err != nil {
+			return nil, 0, err
+		}
+		compiled, err := program.Compile(ctx, rasp.Options{Patience: cmp.Or(l.Patience, DefaultPatience)})
+		if compiled.Doubt != "" && l.Warn != nil {
+			l.Warn(compiled.Doubt)
+		}
+		return compiled.Model, program.Length(), err
+	}), nil
+}
+
+// Interpreter returns a function that runs a RASP program by its own semantics, and a
+// model without weights that has the same ports. It compiles nothing, so it also
+// runs a program that fails on some other input.
+func (s *Spec) Interpreter(ctx context.Context) (*transformer.View, transformer.Evaluator, error) {
+	if s.Script == nil {
+		return nil, nil, fmt.Errorf("%s is not a RASP program, so it cannot be interpreted", s.Name)
+	}
+	args, err := s.Args()
+	if err != nil {
+		return nil, nil, err
+	}
+	program, err := s.Script.program(ctx, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	shape := s.Script.shape
+	blank := &transformer.Model{MaxLength: program.Length(), Width: 1, Classes: []transformer.Symbol{{Text: strings.Join(shape.Fields, ",")}}}
+	for _, token := range slices.Concat(program.Vocabulary(), []string{transformer.BOS, transformer.PAD}) {
+		blank.Vocabulary = append(blank.Vocabulary, transformer.Symbol{Text: token})
+	}
+	view, err := transformer.NewView(blank, shape)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	return view, func(ctx context.Context, inputs circuit.Values) (circuit.Values, error) {
+		return view.Ask(inputs, func(tokens []string) ([]string, error) { return program.Interpret(ctx, tokens) })
+	}, nil
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/atomicfile"
+	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/transformer"
+)
+
+func compileCommand(a *app) *cobra.Command {
+	var ns nFlag
+	var path string
+	cmd := &cobra.Command{
+		Use:   "compile SPEC --n N -o FILE",
+		Short: "Compile a RASP program to the weights of a transformer",
+		Long: `Compile turns a RASP program, a .star file or a built-in transformer, into a
+.safetensors model that follows it on every input of up to n tokens.
+
+It first looks for an input on which the program fails, as when an Aggregate
+would average categorical values. Such an input is shown, with exit 2. If the
+search runs out of time, the model is written with a warning.`,
+		Example: `  tczero compile examples/reverse.star --n 8 -o reverse.safetensors
+  tczero compile hanoi.transformer --n 12 -o hanoi12.safetensors`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeSpec,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.compile(cmd.Context(), args[0], ns, path) },
+	}
+	ns.addOne(cmd)
+	cmd.Flags().StringVarP(&path, "output", "o", "", "the `FILE` to write")
+	cmd.Flags().Var(&a.patience, "patience", "how long to look for a failing input (default "+catalog.DefaultPatience.String()+")")
+	return cmd
+}
+
+func (a *app) compile(ctx context.Context, text string, ns nFlag, path string) error {
+	if path == "" {
+		return errors.New("name the file to write, as in -o model.safetensors")
+	}
+	if err := atomicfile.Check(path); err != nil {
+		return err
+	}
+	if !strings.EqualFold(filepath.Ext(path), ".safetensors") {
+		return fmt.Errorf(`cannot write %s: expected a name that ends in .safetensors; "tczero build" writes netlists`, path)
+	}
+	spec, err := a.open(ctx, text, ns)
+	if err != nil {
+		return err
+	}
+	if spec.Script == nil {
+		return fmt.Errorf("%s is not a RASP program; expected a file that ends in .star, or a built-in transformer", spec.Name)
+	}
+	view, err := spec.View(ctx)
+	if err != nil {
+		return err
+	}
+	model := view.Model()
+	weights, _ := model.Parameters()
+	if limit := a.limits.FileBytes; weights > limit/4 {
+		return fmt.Errorf("%s would hold %d weights, zeros included, but as a SPEC the program needs no file: %w",
+			path, weights, &circuit.LimitError{Resource: circuit.FileBytes, Limit: limit})
+	}
+	return atomicfile.Write(ctx, path, func(w io.Writer) error { return transformer.Write(w, model) })
+}
