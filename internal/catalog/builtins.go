@@ -11,6 +11,7 @@ import (
 
 	"github.com/tczero/tczero/checkers"
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/cot"
 	"github.com/tczero/tczero/hanoi"
 	"github.com/tczero/tczero/internal/solution"
 	"github.com/tczero/tczero/river"
@@ -21,6 +22,7 @@ var subjects = map[string]fs.FS{
 	"hanoi":    hanoi.Sources,
 	"checkers": checkers.Sources,
 	"river":    river.Sources,
+	"cot":      cot.Sources,
 }
 
 // programmed returns the built-ins that are not .tc0 files.

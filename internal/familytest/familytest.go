@@ -11,12 +11,13 @@ import (
 
 	"github.com/tczero/tczero/checkers"
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/cot"
 	"github.com/tczero/tczero/hanoi"
 	"github.com/tczero/tczero/river"
 	"github.com/tczero/tczero/tc0"
 )
 
-var subjects = map[string]fs.FS{"hanoi": hanoi.Sources, "checkers": checkers.Sources, "river": river.Sources}
+var subjects = map[string]fs.FS{"hanoi": hanoi.Sources, "checkers": checkers.Sources, "river": river.Sources, "cot": cot.Sources}
 
 // Args are the values of a family's parameters.
 type Args = map[string]int
