@@ -209,6 +209,9 @@ func (x *extractor) nonNegative(q quantity) circuit.Wire {
 	case len(q.terms) == 1:
 		return x.within(q.variable(), statesWhere(q.variable().size, func(s int) bool { return q.at(s).sign() >= 0 }))
 	}
+	if product, ok := x.timesCount(q); ok {
+		return x.nonNegative(product)
+	}
 	return x.thresholds(q)(zero)
 }
 

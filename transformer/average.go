@@ -28,8 +28,41 @@ func (x *extractor) average(s *selection, values []quantity) quantity {
 		v := x.ordered(len(means), func(state int) circuit.Wire {
 			return x.nonNegative(x.plus(sum, means[state].neg(), s.count))
 		})
+		v.mean = &quotient{sum, s, means}
 		return lookup(v, slices.Clone(means), nil)
 	}
+}
+
+// A quotient says that a variable's state s means sum / selection.count = values[s].
+type quotient struct {
+	sum       quantity
+	selection *selection
+	values    []fraction
+}
+
+// timesCount multiplies q by the number of keys that a head selects, if q is linear
+// in that head's means. The product has the sign of q and no division in it. So two
+// means are compared by their sums, with small weights and no list of fractions.
+func (x *extractor) timesCount(q quantity) (quantity, bool) {
+	var product total
+	first, offset := q.terms[0].variable.mean, q.constant
+	for _, t := range q.terms {
+		mean := t.variable.mean
+		if mean == nil || mean.selection != first.selection {
+			return q, false
+		}
+		slope := t.table[1].mul(mean.values[1].sub(mean.values[0]).inverse())
+		x.spend(len(t.table) * slope.cost())
+		for s, value := range mean.values {
+			if !t.table[s].equal(slope.mul(value.sub(mean.values[0]))) {
+				return q, false
+			}
+		}
+		x.add(&product, mean.sum, exactly(slope))
+		offset = offset.sub(slope.mul(mean.values[0]))
+	}
+	x.add(&product, first.selection.count, exactly(offset))
+	return product.quantity(), true
 }
 
 // A role says whether a key is selected in some class of inputs.

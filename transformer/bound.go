@@ -92,17 +92,23 @@ func (x *extractor) bound(domain *circuit.Circuit, limits circuit.Limits) (bound
 }
 
 // provedMargin returns a margin above the error that holds on the whole domain, or 0.
-// It tries the margin of one-hot scores first, and then the least that is of use.
+// It tries the margin of one-hot scores first, and ends with the least that is of use.
 func (x *extractor) provedMargin(scores [][]quantity, distance float64, domain *circuit.Circuit, limits circuit.Limits) (float64, error) {
 	_, exponent := math.Frexp(max(distance, 0x1p-60))
 	leastUseful := math.Ldexp(1, exponent)
-	claims := []claim{x.claim(scores, max(0.5, leastUseful))}
-	if leastUseful < 0.5 && claims[0].met != circuit.True {
-		claims = append(claims, x.claim(scores, leastUseful))
+	var claims []claim
+	for _, margin := range []float64{0x1p-1, 0x1p-2, 0x1p-10, 0} {
+		next := x.claim(scores, max(margin, leastUseful))
+		if claims = append(claims, next); next.met == circuit.True || margin <= leastUseful {
+			break
+		}
 	}
 	c, err := x.builder.Build(circuit.Model)
 	if err != nil {
 		return 0, err
+	}
+	if last := claims[len(claims)-1]; last.met == circuit.True {
+		return last.margin, nil // the tables show it, and the prover is spared
 	}
 	for _, claim := range claims {
 		if proved, err := alwaysSet(x.ctx, c, claim.met, domain, limits); proved || err != nil {

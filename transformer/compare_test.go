@@ -1,6 +1,7 @@
 package transformer
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -51,4 +52,23 @@ func BenchmarkCompare(b *testing.B) {
 		require.NoError(b, err)
 		require.True(b, result.Complete)
 	}
+}
+
+// The model's scores tie on inputs that it was not made for, and 48 of its 9^8 are valid.
+func TestBothKindsOfEvidenceKeepToAOneHotDomain(t *testing.T) {
+	v, c := extract(t, readModel(t, sharedModels+"/hanoi_state_n3.safetensors"), Options{})
+	b := circuit.NewBuilder(t.Context(), circuit.Limits{})
+	tokens := b.InputsLike(v.Inputs())[0].Elements
+	is := func(p int, label string) circuit.Wire { return tokens[p].Wires[slices.Index(tokens[p].Labels, label)] }
+	var pegPairs []circuit.Wire
+	for _, pair := range []string{"01", "02", "10", "12", "20", "21"} {
+		pegPairs = append(pegPairs, b.And(is(1, pair[:1]), is(2, pair[1:])))
+	}
+	b.Assume(b.And(is(0, "3"), b.Or(pegPairs...), is(3, "_").Not(), is(4, "_"), is(5, "_"), is(6, "_"), is(7, "_")), "a valid question")
+	valid, err := b.Build(circuit.Family)
+	require.NoError(t, err)
+
+	require.Equal(t, Comparison{Complete: true, Inputs: 48}, compare(t, v, valid, Evaluate(c)))
+	require.True(t, boundOf(t, v.Model(), Options{}, valid).Holds)
+	require.False(t, boundOf(t, v.Model(), Options{}, nil).Holds)
 }

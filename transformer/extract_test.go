@@ -188,3 +188,9 @@ func BenchmarkCircuit(b *testing.B) {
 		extract(b, m, moveOptions)
 	}
 }
+
+// Comparing two means of one head through their fractions would take weights up to lcm(1..n).
+func TestSortingHasSmallWeights(t *testing.T) {
+	_, c := extract(t, readModel(t, sharedModels+"/sort.safetensors"), Options{})
+	require.Equal(t, "1", c.Measure().MaxWeight.String())
+}

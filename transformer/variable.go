@@ -15,6 +15,7 @@ type variable struct {
 	id, size int
 	build    func(set stateSet) circuit.Wire
 	atLeast  func(state int) circuit.Wire // for state >= 1; nil unless the states are ordered
+	mean     *quotient                    // set if the states are the values of a mean
 	wires    map[string]circuit.Wire      // by set
 }
 
