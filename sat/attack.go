@@ -54,7 +54,7 @@ func waysToMeet(graph *aig.Graph, goal aig.Lit) [][]aig.Lit {
 // does not think of trying them in turn. Each that fails becomes a lemma, and the time
 // that it took is added to the deadline, as this is steady progress.
 func probe(ctx context.Context, oracle *solver, assumed []aig.Lit, deadline *time.Time) outcome {
-	const glance, maxMisses = time.Nanosecond, 8
+	const maxMisses = 8
 	if result := oracle.solve(ctx, glance, assumed...); result != unknown {
 		return result
 	}

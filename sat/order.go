@@ -1,6 +1,13 @@
 package sat
 
-import "slices"
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/tczero/tczero/circuit"
+)
 
 // candidateOrders returns distinct orders of the digits for decision diagrams, root first.
 func candidateOrders(t *task) [][]int {
@@ -10,7 +17,7 @@ func candidateOrders(t *task) [][]int {
 		declared[k] = k
 	}
 	var orders [][]int
-	for _, order := range [][]int{asRead(s), declared} {
+	for _, order := range [][]int{asRead(s), interleaved(declared, t.places), declared} {
 		// Reversed is the better bet: each step of a recurrence then adds nodes only at the root.
 		reversed := slices.Clone(order)
 		slices.Reverse(reversed)
@@ -44,4 +51,35 @@ func asRead(s *schedule) []int {
 		list(digit)
 	}
 	return order
+}
+
+// interleaved brings together the digits that have the same place in different
+// numbers or arrays, as arithmetic on them needs.
+func interleaved(digits, places []int) []int {
+	return slices.SortedStableFunc(slices.Values(digits), func(a, b int) int { return cmp.Compare(places[a], places[b]) })
+}
+
+// subscript finds the place of a netlist's wire in its bus, as in x[3] or x3.
+var subscript = regexp.MustCompile(`(\d{1,9})\]?$`)
+
+// placesOf returns the place of each digit in its number or array, or -1.
+func placesOf(c *circuit.Circuit) []int {
+	var places []int
+	for _, port := range c.Inputs() {
+		for _, element := range port.Elements {
+			place := -1
+			if port.Coding == circuit.Binary {
+				for place := range element.Wires {
+					places = append(places, place)
+				}
+				continue
+			} else if len(element.Index) > 0 {
+				place = element.Index[len(element.Index)-1]
+			} else if match := subscript.FindStringSubmatch(port.Name); match != nil {
+				place, _ = strconv.Atoi(match[1])
+			}
+			places = append(places, place)
+		}
+	}
+	return places
 }

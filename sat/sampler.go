@@ -36,7 +36,7 @@ func (s *sampler) skew() {
 		end = cut
 	}
 	greatest := s.random.IntN(2)
-	spared := [...]uint64{0, 0, 4, 16}[s.random.IntN(4)] // of 64 digits
+	spared := s.random.Uint64N(2) * s.random.Uint64N(64) // of 64 digits
 	for k := start; k < end; k++ {
 		if s.random.Uint64()%64 >= spared {
 			s.values[k] = greatest * (s.radices[k] - 1)

@@ -2,6 +2,7 @@ package sat
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -9,6 +10,12 @@ import (
 	"github.com/irifrance/gini/z"
 
 	"github.com/tczero/tczero/sat/internal/aig"
+)
+
+// Limits on a query. In a glance gini makes 20,000 propagations, as only then does it read the clock.
+const (
+	glance  = time.Nanosecond
+	forever = time.Duration(math.MaxInt64)
 )
 
 // An outcome is what gini says of a query, in its own numbers.
@@ -91,7 +98,7 @@ func (s *solver) forbid(lits []aig.Lit) {
 	s.gini.Add(z.LitNull)
 }
 
-// define adds the clauses of every node that is loaded, and so loads their cones.
+// define adds the clauses of the loaded nodes, which loads their operands in turn.
 func (s *solver) define(ctx context.Context) {
 	for ; s.defined < len(s.loaded); s.defined++ {
 		if s.defined%4096 == 4095 && ctx.Err() != nil {
@@ -148,6 +155,14 @@ func (s *solver) solve(ctx context.Context, limit time.Duration, lits ...aig.Lit
 		limit -= slice
 	}
 	return unknown
+}
+
+// differ asks whether a and b can differ while the assumed literal is 1.
+func (s *solver) differ(ctx context.Context, limit time.Duration, assumed, a, b aig.Lit) outcome {
+	if result := s.solve(ctx, limit, a, b.Not(), assumed); result != unsatisfiable {
+		return result
+	}
+	return s.solve(ctx, limit, a.Not(), b, assumed)
 }
 
 // input returns the value of input k after a satisfiable query, and whether the solver chose one.

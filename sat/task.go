@@ -15,6 +15,7 @@ import (
 type task struct {
 	graph   *aig.Graph
 	radices []int // of the digits behind the graph's inputs
+	places  []int // likewise; a hint for ordering them
 	domain  aig.Lit
 	goals   []aig.Lit
 }
@@ -30,6 +31,7 @@ func (p *prover) encode(ctx context.Context, q problem) (*task, error) {
 	}
 	last := len(lits) - 1
 	t := newTask(graph, radicesOf(q.circuit), lits[last], lits[:last])
+	t.places = placesOf(q.circuit)
 	done(fmt.Sprintf("%d nodes, %d goals", t.graph.Len(), len(t.goals)))
 	return t, nil
 }
