@@ -213,6 +213,31 @@ claims:
     equivalent: [hanoi.move, "examples/hanoi_move_n8.safetensors:bits=i,fields=disk+src+dst"]
     n: 8
 
+  - name: The Hanoi transformer makes the right move, with softmax attention
+    equivalent: [hanoi.move, hanoi.transformer]
+    n: 1..16, 32, 64
+
+  - name: The Hanoi transformer also aims at peg 1
+    equivalent: ["hanoi.move:target=1", "hanoi.transformer:target=1"]
+    n: 1..8, 33
+
+  - name: The circuit in the Hanoi transformer's weights has depth 6 and linear size
+    family: hanoi.transformer
+    n: 8..64+8
+    at_most: {depth: 6, gates: 4*n + 30}
+
+  - name: The checkers transformer makes the right move, with softmax attention
+    equivalent: [checkers.move, checkers.transformer]
+    n: 1..16, 32
+
+  - name: The paper's RASP program for the state is wrong as printed
+    different: [hanoi.state.trace, hanoi.state.transformer.printed]
+    n: 1..4
+
+  - name: Repaired, the paper's RASP program equals the recursion
+    equivalent: [hanoi.state.trace, hanoi.state.transformer]
+    n: 1..4
+
   - name: With one weight changed, the 8-disk transformer is caught
     different: [hanoi.move, "examples/hanoi_move_n8_fault_weight.safetensors:bits=i,fields=disk+src+dst"]
     n: 8

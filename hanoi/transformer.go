@@ -5,7 +5,6 @@ import (
 	_ "embed" // for the programs
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/transformer"
@@ -61,7 +60,7 @@ func StateTrace(ctx context.Context, n int, limits circuit.Limits) (*circuit.Cir
 	for p := headerTokens - 1; p < headerTokens+n; p++ {
 		wellFormed = append(wellFormed, token(p, len(labels)-1))
 	}
-	b.Assume(b.And(wellFormed...), "the tokens are "+strconv.Itoa(n)+", two different pegs, a step and blanks")
+	b.Assume(b.And(wellFormed...), "the tokens n, start, another target, step and blanks")
 
 	out := circuit.Port{Name: "out", Coding: circuit.OneHot, Array: true}
 	for p := range headerTokens + n {

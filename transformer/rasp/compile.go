@@ -136,7 +136,7 @@ func (c *compiler) outputNumber(q *sequence, result *table) {
 		weight, exact := terms[dimension].Float32()
 		// A fraction p/q is the simplest that rounds to its float32 if p*q is small enough.
 		size := new(big.Int).Mul(terms[dimension].Num(), terms[dimension].Denom())
-		if size.BitLen() > exactBits-2 && !(exact && terms[dimension].IsInt()) {
+		if size.BitLen() > exactBits-2 && (!exact || !terms[dimension].IsInt()) {
 			c.stop(tooFine(q))
 		}
 		c.model.Unembed.Add(dimension, 0, weight)

@@ -190,8 +190,8 @@ func (q *sequence) Binary(op syntax.Token, other starlark.Value, side starlark.S
 	if second, ok := other.(*sequence); ok { // the left operand is asked first
 		return s.newMap(operate, q, second)
 	}
-	if checkValue(other) != nil {
-		return nil, nil
+	if err := checkValue(other); err != nil {
+		return nil, fmt.Errorf("the other side of %s must be a sequence or one value: %w", op, err)
 	}
 	return s.newMap(func(args ...starlark.Value) (starlark.Value, error) {
 		if side == starlark.Left || op == syntax.PIPE {

@@ -104,7 +104,7 @@ func (p *Program) readLength(global, n starlark.Value) error {
 	if starlark.AsInt(value, &p.length) != nil || p.length < 1 {
 		return fmt.Errorf("%s: input_length must be a positive integer, not %s", position, show(value))
 	}
-	return p.session.spendAt(p.session.home, p.length, entrySteps)
+	return p.session.spendAt(p.session.home, p.length, expressionSteps)
 }
 
 func (p *Program) readVocabulary(global, n starlark.Value) error {

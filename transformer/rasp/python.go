@@ -1,9 +1,6 @@
 package rasp
 
 import (
-	"fmt"
-	"math"
-	"math/big"
 	"slices"
 
 	starmath "go.starlark.net/lib/math"
@@ -14,7 +11,7 @@ import (
 )
 
 // This file brings Starlark closer to the Python in which Tracr's programs are
-// written: a boolean is a number, and a few built-in functions are added.
+// written, where a boolean is a number.
 
 // Beside the operators, [rewrite] calls these functions, whose names no script can spell.
 const (
@@ -40,8 +37,11 @@ func builtin(name string, f builtinFunc) *starlark.Builtin {
 }
 
 func (s *session) predeclared() starlark.StringDict {
-	names := starlark.StringDict{"rasp": s.module(), "math": starmath.Module, condition: starlark.Universe["bool"]}
-	for name, f := range map[string]builtinFunc{"sum": s.sum, "pow": s.pow, "round": round, "isinstance": isInstance, addend: s.addend, metered: s.meter} {
+	names := starlark.StringDict{"rasp": s.module(), "math": starmath.Module}
+	for name, f := range map[string]builtinFunc{
+		"sum": s.sum, "pow": s.pow, "round": round, "isinstance": isInstance,
+		addend: s.addend, condition: s.condition, metered: s.meter,
+	} {
 		names[name] = builtin(name, f)
 	}
 	for _, op := range slices.Concat(comparisons, arithmetic) {
@@ -131,19 +131,6 @@ func (s *session) checkBits(bits float64) error {
 	return nil
 }
 
-// sizeOf returns about how many words a value holds beyond itself.
-func sizeOf(value starlark.Value) int {
-	switch value := value.(type) {
-	case starlark.String:
-		return len(value) / 8
-	case starlark.Int:
-		if _, small := value.Int64(); !small {
-			return len(value.BigInt().Bits())
-		}
-	}
-	return max(starlark.Len(value), 0)
-}
-
 func (s *session) contains(container, item starlark.Value) (bool, error) {
 	switch list := container.(type) {
 	case *starlark.List, starlark.Tuple:
@@ -159,76 +146,4 @@ func (s *session) contains(container, item starlark.Value) (bool, error) {
 		found, err = starlark.Binary(syntax.IN, asNumber(item), container)
 	}
 	return found == starlark.True, err
-}
-
-func (s *session) addend(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	return asNumber(args[0]), s.charge(sizeOf(args[0]), elementSteps)
-}
-
-func (s *session) sum(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var terms starlark.Iterable
-	var total starlark.Value = starlark.MakeInt(0)
-	err := starlark.UnpackArgs("sum", args, kwargs, "iterable", &terms, "start?", &total)
-	if err != nil {
-		return nil, err
-	}
-	for term := range starlark.Elements(terms) {
-		if total, err = s.operate(syntax.PLUS, total, term); err != nil {
-			break
-		}
-	}
-	return total, err
-}
-
-func (s *session) pow(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var x, y starlark.Value
-	if err := starlark.UnpackPositionalArgs("pow", args, kwargs, 2, &x, &y); err != nil {
-		return nil, err
-	}
-	base, baseIsInt := asNumber(x).(starlark.Int)
-	if exponent, ok := asNumber(y).(starlark.Int); ok && baseIsInt && exponent.Sign() >= 0 {
-		return s.power(base, exponent)
-	}
-	return starlark.Call(s.thread, starmath.Module.Members["pow"], starlark.Tuple{asNumber(x), asNumber(y)}, nil)
-}
-
-func (s *session) power(base, exponent starlark.Int) (starlark.Value, error) {
-	bits := float64(max(base.BigInt().BitLen()-1, 0)) * min(float64(exponent.Float()), math.MaxInt64)
-	if err := s.checkBits(bits); err != nil {
-		return nil, err
-	}
-	return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil)), s.charge(int(bits)/64, elementSteps)
-}
-
-// round sends halves to the even neighbour, as Python does.
-func round(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var value starlark.Value
-	if err := starlark.UnpackPositionalArgs("round", args, kwargs, 1, &value); err != nil {
-		return nil, err
-	}
-	if x, ok := value.(starlark.Float); ok {
-		value = starlark.Float(math.RoundToEven(float64(x)))
-	}
-	return starlark.NumberToInt(asNumber(value))
-}
-
-func isInstance(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var value, wanted starlark.Value
-	if err := starlark.UnpackPositionalArgs("isinstance", args, kwargs, 2, &value, &wanted); err != nil {
-		return nil, err
-	}
-	types, ok := wanted.(starlark.Tuple)
-	if !ok {
-		types = starlark.Tuple{wanted}
-	}
-	for _, t := range types {
-		maker, ok := t.(*starlark.Builtin)
-		if !ok {
-			return nil, fmt.Errorf("isinstance: %s is not a type such as int or str", show(t))
-		}
-		if name := maker.Name(); name == value.Type() || name == asNumber(value).Type() || name == "str" && value.Type() == "string" {
-			return starlark.True, nil
-		}
-	}
-	return starlark.False, nil
 }

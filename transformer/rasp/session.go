@@ -18,6 +18,7 @@ const (
 	operatorSteps       = 6  // an operator, beyond its instructions
 	elementSteps        = 2  // an element of a new list
 	entrySteps          = 8  // an entry of a table
+	roundSteps          = 48 // a round of a while loop
 	expressionSteps     = 64 // a new sequence or selector
 	pollSteps           = 1 << 12
 	deepestCall         = 1000

@@ -6,6 +6,15 @@ import (
 	"go.starlark.net/starlark"
 )
 
+func (s *session) addend(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return asNumber(args[0]), s.charge(sizeOf(args[0]), elementSteps)
+}
+
+// condition charges for a round of a loop, which may fill a dictionary in a few instructions.
+func (s *session) condition(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return args[0], s.charge(1, roundSteps)
+}
+
 // meteredMethods can make a result far longer than the instructions that they take.
 var meteredMethods = map[string]bool{"extend": true, "join": true, "replace": true, "format": true}
 
@@ -38,6 +47,19 @@ func (s *session) meter(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value
 		}
 		return method.CallInternal(s.thread, args, kwargs)
 	}), nil
+}
+
+// sizeOf returns about how many words a value holds beyond itself.
+func sizeOf(value starlark.Value) int {
+	switch value := value.(type) {
+	case starlark.String:
+		return len(value) / 8
+	case starlark.Int:
+		if _, small := value.Int64(); !small {
+			return len(value.BigInt().Bits())
+		}
+	}
+	return max(starlark.Len(value), 0)
 }
 
 func sizeOfElements(value starlark.Value) int {
