@@ -42,6 +42,7 @@ var mistakes = []struct {
 	{body(`return rasp.Selct`), "3", "did you mean .Select?"},
 	{`load("other.star", "x")`, "1", "a program is one file"},
 
+	{body("return rasp.indices") + "\x00\nvocab = [1]", "4", "NUL byte"},
 	{"", "1", "def program(n)"},
 	{"def program(n):\n  return rasp.tokens", "1", "must define vocab"},
 	{"vocab = [1]\ndef program():\n  pass", "2", "program must take n"},

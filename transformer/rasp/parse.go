@@ -1,6 +1,7 @@
 package rasp
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -33,8 +34,13 @@ var pythonisms = []struct{ pattern, advice string }{
 }
 
 func (s *Script) parse(data []byte) error {
-	if limit := min(s.limits.FileBytes, longestScript); int64(len(data)) > limit {
-		return fmt.Errorf("%s: %w", s.name, &circuit.LimitError{Resource: circuit.FileBytes, Limit: limit})
+	switch before, _, hasNUL := bytes.Cut(data, []byte{0}); {
+	case int64(len(data)) > s.limits.FileBytes:
+		return fmt.Errorf("%s: %w", s.name, &circuit.LimitError{Resource: circuit.FileBytes, Limit: s.limits.FileBytes})
+	case len(data) > longestScript:
+		return fmt.Errorf("%s: a script may be at most %d bytes long", s.name, longestScript)
+	case hasNUL: // which Starlark would take for the end of the file
+		return fmt.Errorf("%s:%d:1: the line holds a NUL byte; save the file as UTF-8 text", s.name, 1+bytes.Count(before, []byte("\n")))
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff"))
 	file, err := dialect.Parse(s.name, text, 0)
