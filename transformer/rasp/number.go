@@ -56,7 +56,7 @@ func (c *compiler) whole(n *node, t terms) (reading, *big.Rat) {
 	return r, scale
 }
 
-// A scalar is a node that the residual stream holds as one number.
+// A scalar is a node that the residual stream holds as one number, which is 0 at BOS.
 type scalar struct {
 	terms  terms
 	levels []*big.Rat // that number in each state
@@ -74,6 +74,7 @@ func (c *compiler) scalar(n *node) scalar {
 	case widthOp:
 		// BOS ties with the w selected positions, so its share is 1/(w+1).
 		s.terms.addReading(big.NewRat(1, 1), c.attend(n, []reading{{bos: 1}}, []string{c.label(n, "_share")})[0])
+		s.terms.addTerm(bos, big.NewRat(-1, 1)) // at BOS itself the share is 1
 		s.levels = tabulate(len(n.values), func(state int) *big.Rat { return big.NewRat(1, int64(smallInt(n.values[state])+1)) })
 	case linearOp:
 		for k, operand := range n.operands {

@@ -32,7 +32,8 @@ var (
 	}
 	selectorTemplates = []string{
 		"rasp.Select(%a, %b, rasp.Comparison.EQ)", "rasp.Select(%a, %b, rasp.Comparison.LT)", "rasp.Select(%a, %b, rasp.Comparison.GEQ)",
-		"rasp.Select(%a, %b, lambda k, q: k == %k)", "rasp.Select(%a, %a, lambda k, q: k != q)", "%s & %t", "%s | %t", "~%s",
+		"rasp.Select(%a, %b, lambda k, q: k == %k)", "rasp.Select(%a, %a, lambda k, q: k != q)", "%s & %t",
+		"rasp.Select(rasp.indices, %a, lambda k, q: k == q)", "rasp.Select(rasp.indices, rasp.indices, lambda k, q: k == q - %k)", "%s | %t", "~%s",
 	}
 )
 
@@ -77,7 +78,7 @@ func shortestFailure(t *testing.T, p *rasp.Program) int {
 }
 
 func TestRandomPrograms(t *testing.T) {
-	const programs = 600
+	const programs = 1000
 	failures := 0
 	for seed := range uint64(programs) {
 		text := randomProgram(seed)

@@ -51,6 +51,8 @@ var meanings = []struct{ expression, want string }{
 	{"rasp.SelectorWidth(rasp.Select(rasp.tokens, rasp.Aggregate(" + previous + ", rasp.tokens), lambda k, q: q == None))", "3 0 0"},
 	{"rasp.numerical(rasp.Aggregate(" + upTo + ", rasp.tokens, default = 0))", "2 1 4/3"},
 	{"rasp.numerical(rasp.Aggregate(" + before + ", rasp.tokens, default = -1.5))", "-3/2 2 1"},
+	// A width of 0 or 1 is read without steps, and nothing is selected at position 0, so BOS shows through.
+	{"rasp.numerical(rasp.Aggregate(" + before + ", rasp.SelectorWidth(" + previous + "), default = 0))", "0 0 1/2"},
 	{"rasp.categorical(rasp.numerical(rasp.Aggregate(" + before + ", rasp.tokens)) * 2)", "undefined 4 2"},
 	{"rasp.numerical(rasp.LinearSequenceMap(rasp.tokens, rasp.indices, 1, -0.25))", "2 -1/4 3/2"},
 	{"rasp.Map(lambda x: 6 // x, rasp.SelectorWidth(" + same + ") + rasp.indices - rasp.indices)", "3 6 3"},
