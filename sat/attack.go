@@ -13,10 +13,9 @@ import (
 func (s *sweeper) attack(ctx context.Context, t *task, limit time.Duration) (*task, assignment) {
 	oracle := newSolver(t.graph)
 	deadline := time.Now().Add(limit)
-	var open []aig.Lit
 	for k, goal := range t.goals {
 		for _, way := range waysToMeet(t.graph, goal) {
-			assumed := append(way, t.domain)
+			assumed := []aig.Lit{way[0], way[1], t.domain}
 			result := unknown
 			if !s.noProbing && time.Now().Before(deadline) {
 				result = probe(ctx, oracle, assumed, &deadline)
@@ -24,29 +23,26 @@ func (s *sweeper) attack(ctx context.Context, t *task, limit time.Duration) (*ta
 			if result == unknown {
 				result = oracle.solve(ctx, time.Until(deadline), assumed...)
 			}
-			if result == satisfiable {
+			switch result {
+			case satisfiable:
 				return t, oracle.model(t)
+			case unknown:
+				return newTask(t.graph, t.radices, t.domain, t.goals[k:]), nil
+			case unsatisfiable:
 			}
-			if result == unknown {
-				open = t.goals[k:]
-				break
-			}
-		}
-		if open != nil {
-			break
 		}
 	}
-	return newTask(t.graph, t.radices, t.domain, open), nil
+	return newTask(t.graph, t.radices, t.domain, nil), nil
 }
 
 // waysToMeet splits a goal that compares two literals into its two halves.
-func waysToMeet(graph *aig.Graph, goal aig.Lit) [][]aig.Lit {
+func waysToMeet(graph *aig.Graph, goal aig.Lit) [][2]aig.Lit {
 	if graph.IsAnd(goal.Node()) {
 		if test, then, otherwise, ok := graph.AsMux(goal.Node()); ok {
-			return [][]aig.Lit{{test, then.NotIf(goal.Negated())}, {test.Not(), otherwise.NotIf(goal.Negated())}}
+			return [][2]aig.Lit{{test, then.NotIf(goal.Negated())}, {test.Not(), otherwise.NotIf(goal.Negated())}}
 		}
 	}
-	return [][]aig.Lit{{goal}}
+	return [][2]aig.Lit{{goal, aig.True}}
 }
 
 // probe splits a query into the cases of each wide disjunction that the solver holds.

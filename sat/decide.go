@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -23,21 +24,18 @@ type engine struct {
 // decide chooses and runs the engines. The choice depends only on the problem, so
 // the method that it names is the same on every machine.
 func (p *prover) decide(ctx context.Context, q problem) (finding, error) {
-	done := p.start("simulate")
 	b := newBench(q)
 	enumeration := engine{Exhaustive, func(ctx context.Context) (assignment, error) { return p.enumerate(ctx, b) }}
 	if p.opts.Engine == Exhaustive || p.opts.Engine == "" && b.exhaustiveCost() <= cheapEnumeration {
-		done("")
 		return race(ctx, q, []engine{enumeration})
 	}
-	if !p.opts.tuning.noSampling {
-		found, err := b.sample(ctx)
-		if done(fmt.Sprintf("%d random inputs", 64*b.words)); err != nil {
-			return finding{}, err
-		}
-		if found != nil {
-			return finding{inputs: found.values(q.circuit), engine: "random simulation"}, nil
-		}
+	done := p.start("simulate")
+	found, err := b.sample(ctx)
+	if done(fmt.Sprintf("%d random inputs", 64*b.words)); err != nil {
+		return finding{}, err
+	}
+	if found != nil && !p.opts.tuning.noSampling {
+		return finding{inputs: found.values(q.circuit), engine: "random simulation"}, nil
 	}
 	t, err := p.encode(ctx, q)
 	if err != nil {
@@ -46,20 +44,32 @@ func (p *prover) decide(ctx context.Context, q problem) (finding, error) {
 	if len(t.goals) == 0 {
 		return finding{method: structural, engine: structural}, nil
 	}
-	sweeping := engine{SAT, func(ctx context.Context) (assignment, error) { return p.solve(ctx, t) }}
-	diagrams := func(steps float64) engine {
-		return engine{BDD, func(ctx context.Context) (assignment, error) { return p.diagram(ctx, t, steps) }}
+	return race(ctx, q, p.lanes(q, t, b.exhaustiveCost(), enumeration)...)
+}
+
+func (p *prover) lanes(q problem, t *task, enumerationCost float64, enumeration engine) (lanes [][]engine) {
+	if p.opts.Engine != BDD {
+		sweeping := engine{SAT, func(ctx context.Context) (assignment, error) { return p.solve(ctx, t) }}
+		splitting := engine{SAT, func(ctx context.Context) (assignment, error) { return p.split(ctx, q) }}
+		switch {
+		case p.opts.tuning.splitFirst:
+			lanes = [][]engine{{splitting, sweeping}}
+		case worthSplitting(q):
+			lanes = [][]engine{{splitting}, {sweeping}}
+		default:
+			lanes = [][]engine{{sweeping}}
+		}
 	}
-	switch cost := b.exhaustiveCost(); {
-	case p.opts.Engine == SAT:
-		return race(ctx, q, []engine{sweeping})
-	case p.opts.Engine == BDD:
-		return race(ctx, q, []engine{diagrams(math.Inf(1))})
-	case cost <= feasibleEnumeration:
-		const wordsPerStep = 200 // so diagrams get about a quarter of the time that enumeration takes
-		return race(ctx, q, []engine{sweeping}, []engine{diagrams(cost / wordsPerStep), enumeration})
+	if p.opts.Engine == SAT {
+		return lanes
 	}
-	return race(ctx, q, []engine{sweeping}, []engine{diagrams(math.Inf(1))})
+	steps, lastResort := math.Inf(1), []engine(nil)
+	if p.opts.Engine == "" && enumerationCost <= feasibleEnumeration {
+		const wordsPerStep = 200 // so diagrams get about half the time that enumeration takes
+		steps, lastResort = enumerationCost/wordsPerStep, []engine{enumeration}
+	}
+	diagrams := engine{BDD, func(ctx context.Context) (assignment, error) { return p.diagram(ctx, t, steps) }}
+	return append(lanes, append([]engine{diagrams}, lastResort...))
 }
 
 func (p *prover) enumerate(ctx context.Context, b *bench) (assignment, error) {
@@ -103,13 +113,15 @@ func race(ctx context.Context, q problem, lanes ...[]engine) (finding, error) {
 		case last = <-reports:
 		}
 		switch {
+		case ctx.Err() != nil: // an engine that was cut short may take that for giving up
+			return finding{}, ctx.Err()
 		case errors.Is(last.err, errGaveUp):
 		case last.err != nil:
 			return finding{}, last.err
 		case last.found != nil:
 			return finding{inputs: last.found.values(q.circuit), engine: string(last.engine)}, nil
 		default:
-			return finding{method: strings.Join(names, "+"), engine: string(last.engine)}, nil
+			return finding{method: strings.Join(slices.Compact(names), "+"), engine: string(last.engine)}, nil
 		}
 	}
 	return finding{}, last.err

@@ -17,7 +17,7 @@ import (
 // domain. An empty domain is [ErrEmptyDomain], and an obligation that fails within
 // the domain is an [*ObligationError].
 func Equivalent(ctx context.Context, left, right *circuit.Circuit, opts Options) (Result, error) {
-	return answer(ctx, opts, func(p *prover, result *Result) error {
+	return answer(opts, func(p *prover, result *Result) error {
 		done := p.stats.start("join")
 		m, err := newMiter(ctx, left, right, opts)
 		if done(""); err != nil {

@@ -11,7 +11,7 @@ import (
 // Holds decides whether, on the whole domain, every output has the value 1 and every
 // obligation is met. The outputs must be bits. An empty domain is [ErrEmptyDomain].
 func Holds(ctx context.Context, c *circuit.Circuit, opts Options) (Result, error) {
-	return answer(ctx, opts, func(p *prover, result *Result) error {
+	return answer(opts, func(p *prover, result *Result) error {
 		c, err := claimsOf(c, opts.Outputs)
 		if err != nil {
 			return err
@@ -31,7 +31,7 @@ func Holds(ctx context.Context, c *circuit.Circuit, opts Options) (Result, error
 // the claim that there is none: [Refuted] comes with such an input. Obligations are
 // not checked. An empty domain is [ErrEmptyDomain].
 func Find(ctx context.Context, c *circuit.Circuit, goal circuit.Wire, opts Options) (Result, error) {
-	return answer(ctx, opts, func(p *prover, result *Result) error {
+	return answer(opts, func(p *prover, result *Result) error {
 		return p.never(ctx, c, []circuit.Wire{goal}, result)
 	})
 }

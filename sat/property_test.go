@@ -27,6 +27,7 @@ func routes(r *rand.Rand) []Options {
 		{},
 		{Engine: SAT},
 		{Engine: SAT, tuning: mixed()},
+		{Engine: SAT, tuning: tuning{noSampling: true, splitFirst: true}},
 		{Engine: BDD, tuning: tuning{noSampling: true}},
 		{Engine: BDD, tuning: mixed()},
 	}

@@ -34,7 +34,7 @@ type prover struct {
 }
 
 // answer runs the steps of a question and turns a passed deadline into Undecided.
-func answer(ctx context.Context, opts Options, steps func(*prover, *Result) error) (Result, error) {
+func answer(opts Options, steps func(*prover, *Result) error) (Result, error) {
 	if !slices.Contains([]Engine{"", Exhaustive, SAT, BDD}, opts.Engine) {
 		return Result{}, fmt.Errorf("unknown engine %q; the engines are %s, %s and %s", opts.Engine, Exhaustive, SAT, BDD)
 	}

@@ -30,10 +30,10 @@ func newBench(p problem) *bench {
 		}
 	}
 	b.words = max(1, min(maxWords, laneMemory/p.circuit.Nodes()))
-	if b.space() < 64*maxWords {
-		b.words = min(b.words, int(b.space()+63)/64)
-	} else if b.space() > 1<<40 {
+	if b.space() > 1<<40 {
 		b.words = min(b.words, 4) // only ever sampled
+	} else {
+		b.words = min(b.words, int(math.Ceil(b.space()/64)))
 	}
 	b.sim = circuit.NewSimulator(p.circuit, b.words, roots...)
 	return b

@@ -134,8 +134,9 @@ func (s *solver) defineNode(node int) {
 	if len(leaves) >= wide {
 		s.disjunctions = append(s.disjunctions, slices.Clone(leaves))
 	}
-	s.leaves = append(leaves, out)
-	s.clause(s.leaves...)
+	leaves = append(leaves, out)
+	s.clause(leaves...)
+	s.leaves = leaves
 }
 
 // solve looks for inputs that set all the literals. It is unknown when limit or ctx ends.

@@ -1,7 +1,6 @@
 package sat
 
 import (
-	"slices"
 	"sync"
 	"time"
 )
@@ -42,7 +41,7 @@ func (r *recorder) snapshot() Stats {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	stats := Stats{Engine: r.engine}
-	for phase := range slices.Values(r.phases) {
+	for _, phase := range r.phases {
 		if !phase.since.IsZero() {
 			phase.Time, phase.Detail = time.Since(phase.since), "stopped"
 		}

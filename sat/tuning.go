@@ -9,4 +9,5 @@ type tuning struct {
 	noSweeping bool
 	noWindows  bool
 	noProbing  bool
+	splitFirst bool // split cases alone, whatever the problem looks like, and sweep only if that gives up
 }

@@ -30,7 +30,10 @@ func (w *window) equal(a, b aig.Lit) bool {
 	w.slots[aig.False.Node()] = 1
 	w.addLeaf(a)
 	w.addLeaf(b)
-	for len(w.inner) < windowNodes && w.expand() {
+	for range windowNodes {
+		if !w.expand() {
+			break
+		}
 	}
 	w.tabulate()
 	x, y := w.table(a), w.table(b)

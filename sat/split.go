@@ -1,0 +1,162 @@
+package sat
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/aig"
+)
+
+// Case splitting suits circuits that compare their inputs and then only move them
+// about, as sorting does. It goes through the gates in order with constants folded,
+// and at each threshold of inputs alone, an atom, it tries both values. Once the atoms
+// are fixed both sides are little more than wires, and the goals vanish or are easy.
+
+// A splitter walks the tree of cases, depth first.
+type splitter struct {
+	*theory
+	problem problem
+	gates   []splitGate
+	lits    []aig.Lit // by node of the circuit, in the present case
+	sum     circuit.Sum
+	leaves  int
+}
+
+type splitGate struct {
+	circuit.Gate
+	target   circuit.Wire
+	literals []circuit.Wire // if the target is their conjunction
+}
+
+var errNoCases = fmt.Errorf("%w: it does not fall into simple cases", errGaveUp)
+
+// worthSplitting reports whether a problem has a modest number of atoms to start from.
+func worthSplitting(q problem) bool {
+	const fewest, most = 3, 100
+	atoms, depths := 0, q.circuit.Depths()
+	for node, needed := range q.circuit.Cone(q.roots()...) {
+		if gate, _ := q.circuit.Gate(node); needed && depths[node] == 1 && !gate.IsAnd() && !gate.IsOr() {
+			atoms++
+		}
+	}
+	return fewest <= atoms && atoms <= most
+}
+
+func (p *prover) split(ctx context.Context, q problem) (assignment, error) {
+	done := p.start("cases")
+	t, inputs, err := newTheory(ctx, q.circuit)
+	if err != nil {
+		return nil, err
+	}
+	s := &splitter{theory: t, problem: q, lits: make([]aig.Lit, q.circuit.Nodes())}
+	defer func() { done(fmt.Sprintf("%d cases over %d atoms; %d lemmas", s.leaves, len(s.atoms), s.lemmas)) }()
+	for k, wire := range circuit.PortWires(q.circuit.Inputs()) {
+		s.lits[wire.Node()] = inputs[k]
+	}
+	for node, needed := range q.circuit.Cone(q.roots()...) {
+		if gate, ok := q.circuit.Gate(node); ok && needed {
+			s.gates = append(s.gates, newSplitGate(node, gate))
+		}
+	}
+	return s.explore(ctx, 0)
+}
+
+func newSplitGate(node int, gate circuit.Gate) splitGate {
+	g := splitGate{Gate: gate, target: circuit.NodeWire(node)}
+	if isOr := gate.IsOr(); isOr || gate.IsAnd() {
+		g.target = g.target.NotIf(isOr)
+		for k := range gate.Form.Len() {
+			g.literals = append(g.literals, gate.Form.Literal(k).NotIf(isOr))
+		}
+	}
+	return g
+}
+
+func (s *splitter) lit(w circuit.Wire) aig.Lit { return s.lits[w.Node()].NotIf(w.Negated()) }
+
+// explore covers every case that extends the present one, from gate first on.
+func (s *splitter) explore(ctx context.Context, first int) (assignment, error) {
+	const maxNodes, maxDepth = 1 << 22, 1 << 12
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if s.graph.Len() > maxNodes || len(s.cube) > maxDepth {
+		return nil, errNoCases
+	}
+	for k := first; k < len(s.gates); k++ {
+		g := &s.gates[k]
+		if g.literals != nil {
+			all := aig.True
+			for _, wire := range g.literals {
+				all = s.graph.And(all, s.lit(wire))
+			}
+			s.lits[g.target.Node()] = all.NotIf(g.target.Negated())
+			continue
+		}
+		lit, isAtom, err := s.fold(ctx, g.Gate)
+		if err != nil {
+			return nil, err
+		}
+		if s.lits[g.target.Node()] = s.value(lit); isAtom && s.value(lit).Node() != 0 {
+			return s.branch(ctx, k, lit)
+		}
+	}
+	s.leaves++
+	return s.settle(ctx)
+}
+
+// fold returns the literal of a gate in the present case. Unless constants leave
+// no more than a conjunction or disjunction, the gate has to be an atom.
+func (s *splitter) fold(ctx context.Context, gate circuit.Gate) (lit aig.Lit, isAtom bool, err error) {
+	// The literals of the graph stand in for wires here, so that Sum can join them.
+	s.sum.Reset()
+	for k := range gate.Form.Len() {
+		s.sum.Add(circuit.Wire(s.lit(gate.Form.Wire(k))), gate.Form.Weight(k))
+	}
+	s.sum.AddConstant(gate.Threshold.Neg())
+	low, high := s.sum.Range()
+	if low.Sign() >= 0 || high.Sign() < 0 {
+		return aig.False.NotIf(low.Sign() >= 0), false, nil
+	}
+	terms, _ := s.sum.Terms()
+	outweighs := func(slack circuit.Int) bool {
+		return !slices.ContainsFunc(terms, func(t circuit.Term) bool { return t.Weight.Abs().Cmp(slack) < 0 })
+	}
+	if isOr := outweighs(low.Neg()); isOr || outweighs(high.Add(circuit.NewInt(1))) {
+		all := aig.True
+		for _, term := range terms {
+			all = s.graph.And(all, aig.Lit(term.Wire).NotIf((term.Weight.Sign() < 0) != isOr))
+		}
+		return all.NotIf(isOr), false, nil
+	}
+	lit, err = s.atom(ctx, &s.sum)
+	return lit, true, err
+}
+
+// branch tries both values for the atom that gate k has become.
+func (s *splitter) branch(ctx context.Context, k int, atom aig.Lit) (assignment, error) {
+	for _, value := range []bool{true, false} {
+		if !s.assume(ctx, atom.NotIf(!value)) {
+			continue
+		}
+		s.lits[s.gates[k].target.Node()] = aig.False.NotIf(value)
+		found, err := s.explore(ctx, k+1)
+		if s.retract(); found != nil || err != nil {
+			return found, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// settle decides the goals of a case in which every atom has a value.
+func (s *splitter) settle(ctx context.Context) (assignment, error) {
+	for _, wire := range s.problem.goals {
+		goal := s.graph.And(s.lit(wire), s.lit(s.problem.domain))
+		if s.possible(ctx, goal) {
+			return s.witness(), nil
+		}
+	}
+	return nil, ctx.Err()
+}

@@ -1,0 +1,161 @@
+package sat
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/sat/internal/aig"
+	"github.com/tczero/tczero/sat/internal/encode"
+)
+
+// A theory knows which values the atoms of a case split can take together. What gini
+// refutes is cut down to a small lemma, such as transitivity, that serves many cases.
+type theory struct {
+	circuit *circuit.Circuit
+	graph   *aig.Graph
+	solver  *solver
+	inputs  map[aig.Lit]circuit.Wire // by plain literal
+	names   *circuit.Builder         // gives equal atoms one wire
+	atoms   map[circuit.Wire]aig.Lit
+
+	cube    []aig.Lit // the present case
+	holds   map[aig.Lit]bool
+	nogoods map[aig.Lit][][]aig.Lit // by member: the others, which exclude it
+	lemmas  int
+	dead    int // the length from which the cube is known to be impossible, or 0
+	// Most cases are possible once the lemmas are in, and checking one costs more than
+	// exploring it. So checks grow rarer for as long as they find nothing.
+	streak, skip int
+}
+
+// newTheory also returns the literal of each input wire.
+func newTheory(ctx context.Context, c *circuit.Circuit) (*theory, []aig.Lit, error) {
+	wires := circuit.PortWires(c.Inputs())
+	graph, lits, err := encode.Encode(ctx, c, wires, encode.Options{})
+	if err != nil {
+		return nil, nil, errNoCases
+	}
+	t := &theory{
+		circuit: c, graph: graph, solver: newSolver(graph), names: circuit.NewBuilder(ctx, circuit.Limits{}),
+		inputs: map[aig.Lit]circuit.Wire{}, atoms: map[circuit.Wire]aig.Lit{},
+		holds: map[aig.Lit]bool{}, nogoods: map[aig.Lit][][]aig.Lit{},
+	}
+	for k, lit := range lits {
+		t.inputs[aig.NodeLit(lit.Node())] = wires[k].NotIf(lit.Negated())
+	}
+	return t, lits, nil
+}
+
+// atom returns the literal of "the sum is at least 0". Its terms hold
+// literals of the graph, which must all be input wires of the circuit.
+func (t *theory) atom(ctx context.Context, folded *circuit.Sum) (aig.Lit, error) {
+	name := t.names.AtLeast(folded, circuit.Int{})
+	if t.names.Err() != nil {
+		return 0, errNoCases
+	}
+	if lit, ok := t.atoms[name]; ok {
+		return lit, nil
+	}
+	b := circuit.NewBuilder(ctx, circuit.Limits{})
+	copies := map[int]circuit.Wire{}
+	originals := circuit.PortWires(t.circuit.Inputs())
+	for k, wire := range circuit.PortWires(b.InputsLike(t.circuit.Inputs())) {
+		copies[originals[k].Node()] = wire
+	}
+	var sum circuit.Sum
+	terms, constant := folded.Terms()
+	for _, term := range terms {
+		wire, ok := t.inputs[aig.Lit(term.Wire)]
+		if !ok {
+			return 0, errNoCases
+		}
+		sum.Add(copies[wire.Node()].NotIf(wire.Negated()), term.Weight)
+	}
+	gate := b.AtLeast(&sum, constant.Neg())
+	alone, err := b.Build(circuit.Model)
+	if err != nil {
+		return 0, errNoCases
+	}
+	graph, lits, err := encode.Encode(ctx, alone, []circuit.Wire{gate}, encode.Options{})
+	if err != nil {
+		return 0, errNoCases
+	}
+	t.atoms[name] = lits[0].Through(graph.CopyCone(t.graph, lits[0]))
+	return t.atoms[name], nil
+}
+
+// value returns the constant that the present case makes of lit, or else lit.
+func (t *theory) value(lit aig.Lit) aig.Lit {
+	switch {
+	case t.holds[lit]:
+		return aig.True
+	case t.holds[lit.Not()]:
+		return aig.False
+	}
+	return lit
+}
+
+// assume adds lit to the case, unless that is shown to be impossible.
+func (t *theory) assume(ctx context.Context, lit aig.Lit) bool {
+	if t.excluded(lit) {
+		return false
+	}
+	if t.skip--; t.skip < 0 {
+		if !t.possible(ctx, lit) {
+			t.streak = 0
+			return false
+		}
+		t.streak++
+		t.skip = t.streak / 16
+	}
+	t.cube, t.holds[lit] = append(t.cube, lit), true
+	return true
+}
+
+func (t *theory) retract() {
+	last := len(t.cube) - 1
+	delete(t.holds, t.cube[last])
+	if t.cube = t.cube[:last]; last < t.dead {
+		t.dead = 0
+	}
+}
+
+// excluded reports whether the lemmas rule out lit in the present case.
+func (t *theory) excluded(lit aig.Lit) bool {
+	fails := func(other aig.Lit) bool { return !t.holds[other] }
+	return lit == aig.False || t.dead > 0 ||
+		slices.ContainsFunc(t.nogoods[lit], func(others []aig.Lit) bool { return !slices.ContainsFunc(others, fails) })
+}
+
+// possible reports whether some input of the present case sets lit. The answer is
+// also no once ctx has ended, so callers look at that before they conclude anything.
+func (t *theory) possible(ctx context.Context, lit aig.Lit) bool {
+	if t.excluded(lit) {
+		return false
+	}
+	core := append([]aig.Lit{lit}, t.cube...)
+	if result := t.solver.solve(ctx, forever, core...); result != unsatisfiable {
+		return result == satisfiable
+	}
+	for k := 0; k < len(core); {
+		if fewer := slices.Delete(slices.Clone(core), k, k+1); t.solver.solve(ctx, forever, fewer...) == unsatisfiable {
+			core = fewer
+		} else {
+			k++
+		}
+	}
+	t.lemmas++
+	for k, member := range core {
+		t.nogoods[member] = append(t.nogoods[member], slices.Delete(slices.Clone(core), k, k+1))
+	}
+	if core[0] != lit {
+		t.dead = 1 + slices.Index(t.cube, core[len(core)-1])
+	}
+	return false
+}
+
+// witness returns the input that possible has just found.
+func (t *theory) witness() assignment {
+	return t.solver.model(&task{radices: radicesOf(t.circuit)})
+}
