@@ -15,6 +15,11 @@ func openModel(_ context.Context, l *loader, name string, options *options) (*So
 	if err != nil {
 		return nil, err
 	}
+	if trained, err := ReadTrained(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	} else if trained != nil {
+		return trainedSource(name, trained, l.Limits), nil
+	}
 	model, err := transformer.Read(bytes.NewReader(data), l.Limits)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

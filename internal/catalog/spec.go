@@ -29,6 +29,7 @@ const (
 	LookUp  Kind = "look-up" // the answers of a Go function, as a circuit
 	Netlist Kind = "netlist"
 	Model   Kind = "model"
+	Trained Kind = "trained" // see [TrainedModel]
 )
 
 // A Source is what a name stands for.

@@ -36,7 +36,7 @@ func planFamily(ctx context.Context, e *entry) error {
 	if statements == nil {
 		return e.errorf("family", "nothing is claimed of this family; add at_most, uniform or examples")
 	}
-	e.Statement = e.Specs[0].Text + " " + strings.Join(statements, "; it ")
+	e.Statement = e.Specs[0].Label() + " " + strings.Join(statements, "; it ")
 	return nil
 }
 

@@ -13,7 +13,7 @@ func planDepth(ctx context.Context, e *entry) error {
 	if err := e.open(ctx, 1); err != nil {
 		return err
 	}
-	e.Statement = "some output wire of " + e.Specs[0].Text + " cannot be one gate"
+	e.Statement = "some output wire of " + e.Specs[0].Label() + " cannot be one gate"
 	options := lowerbound.Options{StopAtWitness: true, Limits: e.catalog.Limits}
 	verdicts := map[verify.Verdict]Verdict{verify.Holds: Holds, verify.Refuted: Refuted, verify.Undecided: Undecided}
 	bound, err := e.bind()

@@ -34,7 +34,7 @@ func (p proof) plan(ctx context.Context, e *entry) error {
 	}
 	var texts []any
 	for _, spec := range e.Specs {
-		texts = append(texts, spec.Text)
+		texts = append(texts, spec.Label())
 	}
 	e.Statement = fmt.Sprintf(p.statement, texts...)
 	if outputs := options.Prover.Outputs; outputs != nil {

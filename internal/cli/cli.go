@@ -36,6 +36,7 @@ var commands = []func(*app) *cobra.Command{
 	solveCommand,
 	hanoiCommand,
 	riverCommand,
+	experimentCommand,
 	checkCommand,
 	initCommand,
 }

@@ -81,6 +81,13 @@ func (p *progress) step(show func() error) error {
 	})
 }
 
+// tick counts one step that prints nothing.
+func (p *progress) tick() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.done++
+}
+
 // aside runs show, which prints, with the bar out of the way.
 func (p *progress) aside(show func() error) error {
 	p.mutex.Lock()

@@ -47,7 +47,7 @@ func Decide(parent context.Context, spec *catalog.Spec, timeout time.Duration, o
 	if errors.Is(err, context.DeadlineExceeded) && parent.Err() == nil {
 		result, err = Result{Verdict: verify.Undecided, Reason: string(outOfTime), Wires: []Answer{}}, nil
 	}
-	result.Family, result.N, result.Seconds = spec.Text, spec.N(), verify.Seconds(time.Since(start))
+	result.Family, result.N, result.Seconds = spec.Label(), spec.N(), verify.Seconds(time.Since(start))
 	return result, err
 }
 

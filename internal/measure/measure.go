@@ -65,7 +65,7 @@ func Of(ctx context.Context, spec *catalog.Spec) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	return Row{spec.Text, spec.N(), instance.Circuit.Measure()}, nil
+	return Row{spec.Label(), spec.N(), instance.Circuit.Measure()}, nil
 }
 
 // Each measures the SPECs, jobs at a time, and emits their rows in order.

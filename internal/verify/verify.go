@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,10 +42,22 @@ func Decide(ctx context.Context, specs []*catalog.Spec, options Options) (Result
 	if q.isPair() {
 		q.proved, q.refuted, q.result.Right = Equivalent, Different, specs[1].Text
 	}
-	if q.result.Attention != "" {
-		q.result.Derivation = derivation
-	}
+	q.result.Derivation = derivations(specs)
 	return q.answer(ctx)
+}
+
+// derivations says how the models among the SPECs became circuits.
+func derivations(specs []*catalog.Spec) string {
+	var parts []string
+	if attention(specs) != "" {
+		parts = append(parts, derivation)
+	}
+	for _, spec := range specs {
+		if caveat := spec.Caveat(); caveat != "" {
+			parts = append(parts, caveat)
+		}
+	}
+	return strings.Join(slices.Compact(parts), "; ")
 }
 
 // A question is about one SPEC or two.

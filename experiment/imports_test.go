@@ -1,0 +1,38 @@
+package experiment_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestOnlyTheCommandsImportTheExperiments(t *testing.T) {
+	root := os.DirFS("..")
+	importers := map[string]bool{}
+	require.NoError(t, fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
+		if name == "experiment" || name == ".git" {
+			return fs.SkipDir
+		}
+		if err != nil || path.Ext(name) != ".go" {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("..", name), nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, imported := range file.Imports {
+			if strings.Contains(imported.Path.Value, "/tczero/experiment") {
+				importers[path.Dir(name)] = true
+			}
+		}
+		return nil
+	}))
+	assert.Equal(t, map[string]bool{"internal/cli": true}, importers)
+}
