@@ -93,7 +93,7 @@ func TestTeXKeepsTheMeaning(t *testing.T) {
 		"any(x[a] for a in 1..n)+1": `[\bigvee_{a=1}^{n}x_{a}]+1`,
 	} {
 		tex := mustParse(t, preamble+"output y = 1\nlet z = "+text).TeX()
-		require.Contains(t, plain.Replace(tex), "z="+want+"\n", text)
+		require.Contains(t, plain.Replace(tex), "z="+want+"}\n", text)
 	}
 }
 
@@ -101,7 +101,7 @@ func TestTeXCompiles(t *testing.T) {
 	if _, err := exec.LookPath("pdflatex"); err != nil {
 		t.Skip("pdflatex is not installed")
 	}
-	page := "\\documentclass{article}\n\\usepackage{amsmath}\n\\begin{document}\n"
+	page := "\\documentclass{article}\n\\usepackage{amsmath,graphicx}\n\\begin{document}\n"
 	for _, name := range []string{"hanoi_move", "iterated_addition", "parity_scan", "choice", "awkward"} {
 		page += example(t, name).TeX()
 	}
@@ -114,4 +114,5 @@ func TestTeXCompiles(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(command.Dir, "page.tex"), []byte(page+"\\end{document}\n"), 0o600))
 	log, err := command.CombinedOutput()
 	require.NoError(t, err, string(log))
+	require.NotContains(t, string(log), `Overfull \hbox`)
 }

@@ -2,20 +2,22 @@ package tc0
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/latex"
 )
 
 // TeX returns the construction as LaTeX that needs only the amsmath package: a
 // displayed equation for the parameters and for each other statement, as written.
-// Square brackets turn a truth value into 1 or 0.
+// Square brackets turn a truth value into 1 or 0. Where the document also loads
+// graphicx, an equation that is too wide for the line is scaled down to fit.
 func (f *Family) TeX() string {
 	var out strings.Builder
+	out.WriteString(texFit)
 	display := func(environment string, body box) {
-		fmt.Fprintf(&out, "\\begin{%s}\n  %s\n\\end{%[1]s}\n", environment, body.tex)
+		fmt.Fprintf(&out, "\\begin{%s}\n  \\tczerofit{%s}\n\\end{%[1]s}\n", environment, body.tex)
 	}
 	var params []box
 	for _, p := range f.Params() {
@@ -35,6 +37,12 @@ func (f *Family) TeX() string {
 	}
 	return out.String()
 }
+
+// texFit lets TeX, which knows the true widths and the line's, have the last word.
+const texFit = `\providecommand{\tczerofit}[1]{\sbox0{$\displaystyle #1$}%
+  \ifdefined\resizebox\ifdim\wd0>\dimexpr\linewidth-3em\relax
+    \sbox2{\resizebox{\dimexpr\linewidth-3em\relax}{!}{\usebox0}}\sbox0{\usebox2}\fi\fi\usebox0}%
+`
 
 func texParam(p Param) box {
 	name, low := texName(p.Name), plain(fmt.Sprint(p.Low))
@@ -119,9 +127,9 @@ func texName(name string) box {
 	}
 	var out strings.Builder
 	for _, r := range name {
-		switch k := slices.Index(greekLetters, r); {
-		case k >= 0:
-			out.WriteString(`{\` + greekNames[k] + `}`)
+		switch command, greek := latex.Greek(r); {
+		case greek:
+			out.WriteString("{" + command + "}")
 		case r == '_':
 			out.WriteString(`\_`)
 		case r < utf8.RuneSelf:
@@ -132,12 +140,6 @@ func texName(name string) box {
 	}
 	return symbol(`\mathit{`+out.String()+`}`, width)
 }
-
-var (
-	greekLetters = []rune("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ")
-	greekNames   = strings.Fields(`alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
-		tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega`)
-)
 
 // texText sets a user's text in the typewriter font, which has every ASCII sign in its place.
 func texText(text string) box {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -88,6 +90,7 @@ func (a Axis) dress(axis *plot.Axis, scale plot.Normalizer, ticks plot.ConstantT
 	axis.Scale, axis.Tick.Marker, axis.Padding = scale, ticks, 0
 	axis.Label.Text, axis.Label.Padding = printable(a.Label), 2
 	axis.Label.TextStyle.Font, axis.Tick.Label.Font = typeface(9), typeface(8)
+	axis.Tick.Label.Handler = powerSetter{plot.DefaultTextHandler}
 	axis.Width, axis.Tick.Width, axis.Tick.Length = 0.5, 0.5, vg.Length(3)
 }
 
@@ -133,15 +136,32 @@ func logTicks(base, low, high float64) (ticks plot.ConstantTicks) {
 		value := math.Pow(base, float64(power))
 		label := strconv.FormatFloat(value, 'f', -1, 64)
 		if math.Pow(base, float64(last)) > base*5000 && (base == 10 || last > 16) || first < -3 {
-			label = strconv.Itoa(int(base)) + superscript(power)
+			label = strconv.Itoa(int(base)) + "^" + strconv.Itoa(power)
 		}
 		ticks = append(ticks, plot.Tick{Value: value, Label: label})
 	}
 	return ticks
 }
 
-func superscript(number int) string {
-	return strings.Map(func(r rune) rune {
-		return []rune("⁻⁰¹²³⁴⁵⁶⁷⁸⁹")[strings.IndexRune("-0123456789", r)]
-	}, strconv.Itoa(number))
+// A powerSetter sets a tick's label, raising what follows a caret. The font lacks some raised digits.
+type powerSetter struct{ text.Handler }
+
+const exponentScale = 0.75
+
+func (h powerSetter) Box(label string, face font.Font) (width, height, depth vg.Length) {
+	base, exponent, _ := strings.Cut(label, "^")
+	width, height, depth = h.Handler.Box(base, face)
+	raised, _, _ := h.Handler.Box(exponent, face)
+	return width + raised*exponentScale, height, depth
+}
+
+func (h powerSetter) Draw(c vg.Canvas, label string, style text.Style, at vg.Point) {
+	base, exponent, _ := strings.Cut(label, "^")
+	at.X += vg.Length(style.XAlign) * style.Width(label)
+	style.XAlign = text.XLeft
+	h.Handler.Draw(c, base, style, at)
+	at.X += style.Width(base)
+	at.Y += style.Font.Size * (0.42 + 0.28*vg.Length(style.YAlign))
+	style.Font.Size *= exponentScale
+	h.Handler.Draw(c, exponent, style, at)
 }

@@ -1,21 +1,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tczero/tczero/circuit"
+	"github.com/tczero/tczero/internal/catalog"
 	"github.com/tczero/tczero/internal/describe"
 	"github.com/tczero/tczero/internal/table"
 )
 
 type describeFlags struct {
-	ns   nFlag
-	json bool
+	ns     nFlag
+	json   bool
+	format string
+	gate   string
 }
 
 func describeCommand(a *app) *cobra.Command {
@@ -27,16 +33,31 @@ func describeCommand(a *app) *cobra.Command {
 what that text shows for every n: constant depth, polynomial size, uniformity.
 For a model it adds the layers, heads and widths.
 
-With --n, and for a netlist, it also builds the circuit and measures it.`,
+With --n, and for a netlist, it also builds the circuit and measures it. For a family
+it then gives the gates and depth of each block, and one deepest path.
+
+--gate prints one gate's wires, weights and threshold from the text alone, so n may be
+far beyond what can be built. --format tex prints the construction as displayed
+equations, which need the package amsmath.`,
 		Example: `  tczero describe hanoi.move
   tczero describe hanoi.move --n 8 --json
+  tczero describe hanoi.move --n 1000000 --gate 'disk[17]'
+  tczero describe hanoi.move --format tex > construction.tex
   tczero describe adder.aig`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeSpec,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.describe(cmd.Context(), args[0], flags) },
 	}
 	flags.ns.addOne(cmd)
-	addJSONFlag(cmd, &flags.json)
+	addChoiceFlag(cmd, &flags.format, "format", "how to write the description", "text", "tex", "json")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "the same as --format json")
+	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	cmd.Flags().Func("gate", "print only the gate of one `ELEMENT`, such as 'disk[17]'", func(element string) error {
+		if flags.gate = element; element == "" {
+			return errors.New("expected the name of a gate or output")
+		}
+		return nil
+	})
 	return cmd
 }
 
@@ -45,15 +66,38 @@ func (a *app) describe(ctx context.Context, text string, flags describeFlags) er
 	if err != nil {
 		return err
 	}
-	d, err := describe.Of(ctx, spec)
+	if flags.json {
+		flags.format = "json"
+	}
+	if flags.gate != "" {
+		return a.describeGate(ctx, spec, flags)
+	}
+	if flags.format == "tex" {
+		return describe.WriteTeX(a.stdout, spec)
+	}
+	d, err := describe.Of(ctx, spec, a.limits)
 	if err != nil {
 		return err
 	}
-	if flags.json {
+	if flags.format == "json" {
 		return a.printJSON(d)
 	}
 	printDescription(a.stdout, d)
 	return nil
+}
+
+func (a *app) describeGate(ctx context.Context, spec *catalog.Spec, flags describeFlags) error {
+	if flags.format == "tex" {
+		return errors.New("--gate is written as text or json, not as tex")
+	}
+	gate, err := describe.GateOf(ctx, spec, flags.gate, a.limits)
+	if err != nil {
+		return err
+	}
+	if flags.format == "json" {
+		return gate.WriteJSON(a.stdout)
+	}
+	return gate.WriteText(a.stdout)
 }
 
 func printDescription(w io.Writer, d describe.Description) {
@@ -80,8 +124,11 @@ func printDescription(w io.Writer, d describe.Description) {
 		section(w, "measures"+heading, []string{
 			fmt.Sprintf("depth %d, %d gates, %d wires", m.Depth, m.Gates, m.Wires),
 			fmt.Sprintf("largest fan-in %d, largest weight %s", m.MaxFanIn, table.ShortNumber(m.MaxWeight.String())),
+			"gates per layer: " + cmp.Or(circuit.Abridge(strings.Fields(strings.Trim(fmt.Sprint(m.Layers), "[]"))), "none"),
 		})
 	}
+	section(w, "blocks"+heading, tableLines(describe.BlockTable(d.Blocks)))
+	section(w, "a deepest path", pathLines(d.DeepestPath))
 	if d.NoCircuit != "" {
 		section(w, "no circuit", strings.Split(d.NoCircuit, "\n"))
 	}
@@ -98,6 +145,25 @@ func section(w io.Writer, heading string, lines []string) {
 	for _, line := range lines {
 		fmt.Fprintln(w, strings.TrimRight("  "+line, " "))
 	}
+}
+
+func tableLines(t table.Table) []string {
+	var text strings.Builder
+	_ = t.Write(&text, table.Text) // a builder takes any write
+	return strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' })
+}
+
+// pathLines gives each step with its depth, and leaves out the middle of a long path.
+func pathLines(path []string) (lines []string) {
+	const atEachEnd = 12
+	for depth, step := range path {
+		if skipped := len(path) - 2*atEachEnd; skipped < 2 || depth < atEachEnd || depth >= atEachEnd+skipped {
+			lines = append(lines, fmt.Sprintf("%*d  %s", len(strconv.Itoa(len(path)-1)), depth, step))
+		} else if depth == atEachEnd {
+			lines = append(lines, fmt.Sprintf("... %d more, which --json lists", skipped))
+		}
+	}
+	return lines
 }
 
 func lines[T fmt.Stringer](items []T) []string {

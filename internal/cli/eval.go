@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/internal/catalog"
+	"github.com/tczero/tczero/internal/describe"
 	"github.com/tczero/tczero/internal/examples"
 )
 
@@ -17,6 +19,7 @@ type evalFlags struct {
 	inputs    string
 	forward   bool
 	interpret bool
+	show      []string
 	json      bool
 }
 
@@ -46,12 +49,16 @@ circuit's domain is exit 2.`,
 	cmd.Flags().StringVar(&flags.inputs, "inputs", "", "run each line of a JSON Lines `FILE`, or of standard input for -")
 	cmd.Flags().BoolVar(&flags.forward, "forward", false, "run a model's softmax forward pass in floating point, not its circuit")
 	cmd.Flags().BoolVar(&flags.interpret, "interpret", false, "run a RASP program by its own semantics, without compiling it")
-	cmd.MarkFlagsMutuallyExclusive("forward", "interpret")
+	cmd.Flags().StringSliceVar(&flags.show, "show", nil, "also print the values inside a family's `BLOCK` or let; may be a comma list")
+	cmd.MarkFlagsMutuallyExclusive("forward", "interpret", "show")
 	return cmd
 }
 
 // reading returns the way to run the SPEC that the flags ask for.
-func (f evalFlags) reading() examples.Reading {
+func (f evalFlags) reading(limits circuit.Limits) examples.Reading {
+	if len(f.show) > 0 {
+		return describe.Showing(f.show, limits)
+	}
 	if f.interpret {
 		return examples.AsProgram
 	}
@@ -149,7 +156,7 @@ func (e *evaluation) run(ctx context.Context, example examples.Example) (example
 		}
 	}
 	if n = spec.N(); e.subject == nil || e.n != nil && (n == nil || *n != *e.n) {
-		if e.subject, err = e.flags.reading()(ctx, spec); err != nil {
+		if e.subject, err = e.flags.reading(e.limits)(ctx, spec); err != nil {
 			return examples.Outcome{}, err
 		}
 		e.n = n

@@ -35,6 +35,9 @@ type Description struct {
 	Outputs     []Port    `json:"outputs,omitempty"`
 	Assumptions []string  `json:"assumptions,omitempty"`
 	Measures    *Measures `json:"measures,omitempty"`
+	// Blocks and DeepestPath, from an input to an output, go with a family's measures.
+	Blocks      []Block  `json:"blocks,omitempty"`
+	DeepestPath []string `json:"deepest_path,omitempty"`
 	// NoCircuit says why a sample, or a model's circuit, could not be built.
 	NoCircuit string `json:"no_circuit,omitempty"`
 
@@ -69,6 +72,7 @@ type Measures struct {
 	Wires     int64       `json:"wires"`
 	MaxFanIn  int         `json:"max_fan_in"`
 	MaxWeight json.Number `json:"max_weight"`
+	Layers    []int       `json:"gates_per_layer"`
 }
 
 // A Model is the shape of a transformer.
@@ -85,7 +89,7 @@ type Model struct {
 }
 
 // Of describes a SPEC, whose parameters need not all have values.
-func Of(ctx context.Context, spec *catalog.Spec) (Description, error) {
+func Of(ctx context.Context, spec *catalog.Spec, limits circuit.Limits) (Description, error) {
 	d := Description{Name: spec.Name, Kind: spec.Kind, Summary: spec.Summary, Params: append([]catalog.Param{}, spec.Params...)}
 	if spec.Family != nil {
 		d.addText(spec)
@@ -99,10 +103,10 @@ func Of(ctx context.Context, spec *catalog.Spec) (Description, error) {
 			return d, err
 		}
 	}
-	instance, err := spec.Build(ctx)
+	c, err := d.build(ctx, spec, limits, isSample)
 	switch {
 	case err == nil:
-		d.addCircuit(instance.Circuit, !isSample)
+		d.addCircuit(c, !isSample)
 	case ctx.Err() == nil && (isSample || spec.Kind == catalog.Model):
 		d.NoCircuit = err.Error()
 	default:
@@ -144,7 +148,7 @@ func (d *Description) addCircuit(c *circuit.Circuit, measure bool) {
 	}
 	if measure {
 		m := c.Measure()
-		d.Measures = &Measures{m.Inputs, m.Outputs, m.Depth, m.Gates, m.Wires, m.MaxFanIn, json.Number(m.MaxWeight.String())}
+		d.Measures = &Measures{m.Inputs, m.Outputs, m.Depth, m.Gates, m.Wires, m.MaxFanIn, json.Number(m.MaxWeight.String()), append([]int{}, m.Layers...)}
 	}
 }
 

@@ -27,8 +27,8 @@ var Columns = []table.Column{
 	{Name: "depth", Numeric: true},
 	{Name: "gates", Numeric: true},
 	{Name: "wires", Numeric: true},
-	{Name: "max_fan_in", Numeric: true},
-	{Name: "max_weight", Numeric: true},
+	{Name: "max_fan_in", Numeric: true, Title: "max fan-in"},
+	{Name: "max_weight", Numeric: true, Title: "max weight"},
 }
 
 // Cells returns the row as text.
