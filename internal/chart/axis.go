@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ type Scale int
 
 // The scales.
 const (
-	// Auto is logarithmic if all values are positive and a linear axis would crowd most of them at one end.
+	// Auto is logarithmic if the values are positive, or counts, and a linear axis would crowd most at one end.
 	Auto Scale = iota
 	Linear
 	Log // leaves out the points that are not positive
@@ -38,38 +39,62 @@ func (a Axis) holds(value float64) bool {
 }
 
 // span returns the range that the axis must cover, and whether it is logarithmic.
-func (a Axis) span(values []float64) (low, high float64, log bool) {
+// An axis that faces a logarithmic one follows it sooner, so that a straight line stays straight.
+func (a Axis) span(values []float64, facesLog bool) (low, high float64, log bool) {
 	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
 	low, high = sorted[0], sorted[len(sorted)-1]
 	if a.Min < a.Max && a.holds(a.Min) {
 		low, high = min(low, a.Min), max(high, a.Max)
 	}
-	crowded := high >= 16*low && sorted[(len(sorted)-1)/2]-low < 0.3*(high-low)
-	return low, high, a.Scale == Log || a.Scale == Auto && low > 0 && crowded
+	least := low
+	if low == 0 && allWhole(values) && a.Min >= a.Max {
+		least = sorted[min(1, len(sorted)-1)]
+	}
+	crowded := high >= 16*least && sorted[(len(sorted)-1)/2]-low < 0.3*(high-low)
+	return low, high, a.Scale == Log || a.Scale == Auto && least > 0 && (crowded || facesLog && high >= 10*least)
 }
 
-// fitX covers the values closely. Its logarithmic ticks are powers of two, as sizes mostly are.
-func (a Axis) fitX(axis *plot.Axis, values []float64) {
-	low, high, log := a.span(values)
-	if log {
-		axis.Min, axis.Max = low/1.15, high*1.15
-		a.dress(axis, plot.LogScale{}, logTicks(2, axis.Min, axis.Max))
+// A countScale is logarithmic, with a place for zero below 1.
+type countScale struct{ zero float64 }
+
+func (s countScale) Normalize(low, high, value float64) float64 {
+	if value == 0 {
+		value = s.zero
+	}
+	return plot.LogScale{}.Normalize(low, high, value)
+}
+
+// fitLog covers the values with the powers of a base, and leaves a little room at each end.
+func (a Axis) fitLog(axis *plot.Axis, base, low, high float64) {
+	room := math.Pow(high/cmp.Or(low, 1), 0.04) * 1.05
+	if low > 0 {
+		axis.Min, axis.Max = low/room, high*room
+		a.dress(axis, plot.LogScale{}, logTicks(base, axis.Min, axis.Max))
 		return
 	}
-	room := (high - low) * 0.03
-	if room == 0 {
-		room = 1
+	zero := math.Pow(high, -0.16)
+	axis.Min, axis.Max = zero/room, high*room
+	a.dress(axis, countScale{zero}, append(logTicks(base, 1, axis.Max), plot.Tick{Value: zero, Label: "0"}))
+}
+
+// fitX reports whether the axis is logarithmic. Its ticks are then powers of two, as sizes mostly are.
+func (a Axis) fitX(axis *plot.Axis, values []float64) (log bool) {
+	low, high, log := a.span(values, false)
+	if log {
+		a.fitLog(axis, 2, low, high)
+		return true
 	}
+	room := cmp.Or((high-low)*0.03, 1)
 	axis.Min, axis.Max = low-room, high+room
 	a.dress(axis, plot.LinearScale{}, linearTicks(axis.Min, axis.Max, allWhole(values)))
+	return false
 }
 
 // fitY starts a linear axis at zero, so that a constant looks constant.
-func (a Axis) fitY(axis *plot.Axis, values []float64) {
-	low, high, log := a.span(values)
+func (a Axis) fitY(axis *plot.Axis, values []float64, facesLog bool) {
+	low, high, log := a.span(values, facesLog)
 	if log {
-		axis.Min, axis.Max = math.Pow(10, math.Floor(math.Log10(low)))/1.25, high*1.6
-		a.dress(axis, plot.LogScale{}, logTicks(10, axis.Min, axis.Max))
+		a.fitLog(axis, 10, math.Pow(10, math.Floor(math.Log10(low))), high)
 		return
 	}
 	if a.Min >= a.Max {
@@ -78,10 +103,7 @@ func (a Axis) fitY(axis *plot.Axis, values []float64) {
 			high++
 		}
 	}
-	room := (high - low) * 0.04
-	if room == 0 {
-		room = 1
-	}
+	room := cmp.Or((high-low)*0.04, 1)
 	axis.Min, axis.Max = low-room, high+room
 	a.dress(axis, plot.LinearScale{}, linearTicks(axis.Min, axis.Max, allWhole(values) && high > 1))
 }

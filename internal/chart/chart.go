@@ -176,8 +176,8 @@ func (f Figure) plot(panel Panel, key legend, last bool) *plot.Plot {
 			}
 		}
 	}
-	f.X.fitX(&p.X, xs)
-	panel.Y.fitY(&p.Y, ys)
+	log := f.X.fitX(&p.X, xs)
+	panel.Y.fitY(&p.Y, ys, log)
 	if !last {
 		p.X.Label.Text = ""
 	}

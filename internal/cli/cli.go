@@ -38,11 +38,13 @@ var commands = []func(*app) *cobra.Command{
 	riverCommand,
 	experimentCommand,
 	checkCommand,
+	reportCommand,
 	initCommand,
 }
 
 // An app is what every command shares.
 type app struct {
+	args   []string
 	stdin  io.Reader
 	stdout *output // results; a failed write becomes exit 2, so commands need not check
 	stderr io.Writer
@@ -71,7 +73,7 @@ func Main() int {
 
 // Run runs a command line and returns its exit status, soon after ctx ends at the latest.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: &output{w: stdout}, stderr: stderr}
+	a := &app{args: args, stdin: stdin, stdout: &output{w: stdout}, stderr: stderr}
 	_, err := work.Guard(ctx, func() (*cobra.Command, error) {
 		root := a.root()
 		root.SetArgs(append([]string{}, args...))

@@ -107,8 +107,8 @@ func printDescription(w io.Writer, d describe.Description) {
 	if d.PortsAt != "" {
 		heading = " at " + d.PortsAt
 	}
-	section(w, "inputs"+heading, portLines(d.Inputs))
-	section(w, "outputs"+heading, portLines(d.Outputs))
+	section(w, "inputs"+heading, describe.PortLines(d.Inputs))
+	section(w, "outputs"+heading, describe.PortLines(d.Outputs))
 	section(w, "assumptions", d.Assumptions)
 	if m := d.Model; m != nil {
 		section(w, "transformer", []string{
@@ -172,20 +172,6 @@ func lines[T fmt.Stringer](items []T) []string {
 		texts[k] = item.String()
 	}
 	return texts
-}
-
-// portLines gives a line to each typed port, and one line to the many wires of a netlist.
-func portLines(ports []describe.Port) []string {
-	var wires []string
-	for _, port := range ports {
-		if port.Coding == circuit.Bit.String() && !port.Array {
-			wires = append(wires, port.Name)
-		}
-	}
-	if len(wires) > 8 && len(wires) == len(ports) {
-		return []string{"bits " + circuit.Abridge(wires)}
-	}
-	return lines(ports)
 }
 
 func findingLines(d describe.Description) []string {

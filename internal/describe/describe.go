@@ -88,12 +88,18 @@ type Model struct {
 	NonZeroWeights int64 `json:"nonzero_weights"`
 }
 
-// Of describes a SPEC, whose parameters need not all have values.
-func Of(ctx context.Context, spec *catalog.Spec, limits circuit.Limits) (Description, error) {
+// Text describes a SPEC as far as that takes no building.
+func Text(spec *catalog.Spec) Description {
 	d := Description{Name: spec.Name, Kind: spec.Kind, Summary: spec.Summary, Params: append([]catalog.Param{}, spec.Params...)}
 	if spec.Family != nil {
 		d.addText(spec)
 	}
+	return d
+}
+
+// Of describes a SPEC, whose parameters need not all have values.
+func Of(ctx context.Context, spec *catalog.Spec, limits circuit.Limits) (Description, error) {
+	d := Text(spec)
 	_, err := spec.Args()
 	isSample := err != nil
 	spec = spec.Sample()
@@ -202,4 +208,22 @@ func (p Port) String() string {
 		text += " of " + circuit.Abridge(labels)
 	}
 	return p.Name + ": " + text
+}
+
+// PortLines gives a line to each typed port, and one line to the many wires of a netlist.
+func PortLines(ports []Port) []string {
+	var wires []string
+	for _, port := range ports {
+		if port.Coding == circuit.Bit.String() && !port.Array {
+			wires = append(wires, port.Name)
+		}
+	}
+	if len(wires) > 8 && len(wires) == len(ports) {
+		return []string{"bits " + circuit.Abridge(wires)}
+	}
+	lines := make([]string, len(ports))
+	for k, port := range ports {
+		lines[k] = port.String()
+	}
+	return lines
 }

@@ -23,7 +23,7 @@ type Gate struct {
 
 // GateOf returns one element of a family, from its text alone.
 func GateOf(ctx context.Context, spec *catalog.Spec, element string, limits circuit.Limits) (Gate, error) {
-	family, err := Text(spec, "finding a gate by name")
+	family, err := familyOf(spec, "finding a gate by name")
 	if err != nil {
 		return Gate{}, err
 	}

@@ -36,8 +36,8 @@ func BlockTable(blocks []Block) table.Table {
 	return t
 }
 
-// Text returns the family of a SPEC, or an error that says what needs one.
-func Text(spec *catalog.Spec, need string) (*tc0.Family, error) {
+// familyOf returns the family of a SPEC, or an error that says what needs one.
+func familyOf(spec *catalog.Spec, need string) (*tc0.Family, error) {
 	if spec.Family == nil {
 		return nil, fmt.Errorf("%s needs a .tc0 text, but %s is a %s", need, spec.Name, spec.Kind)
 	}
@@ -46,7 +46,7 @@ func Text(spec *catalog.Spec, need string) (*tc0.Family, error) {
 
 // WriteTeX writes a family's construction as displayed equations.
 func WriteTeX(w io.Writer, spec *catalog.Spec) error {
-	family, err := Text(spec, "writing equations")
+	family, err := familyOf(spec, "writing equations")
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (d *Description) build(ctx context.Context, spec *catalog.Spec, limits circ
 // each element of the named blocks and lets.
 func Showing(blocks []string, limits circuit.Limits) examples.Reading {
 	return func(ctx context.Context, spec *catalog.Spec) (*examples.Subject, error) {
-		if _, err := Text(spec, "showing a block"); err != nil {
+		if _, err := familyOf(spec, "showing a block"); err != nil {
 			return nil, err
 		}
 		inspection, err := inspect(ctx, spec, limits, blocks...)

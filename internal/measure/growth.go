@@ -36,7 +36,7 @@ func (rows Rows) Growth(measures []string) (trends Trends) {
 			for _, point := range points {
 				trend.Ns = append(trend.Ns, point.N)
 			}
-			slices.Sort(trend.Ns)
+			trend.Ns = slices.Compact(slices.Sorted(slices.Values(trend.Ns)))
 			for _, class := range trend.Law.Classes {
 				trend.Class = &class
 				trends = append(trends, trend)
@@ -63,18 +63,28 @@ func (t Trend) Formula(notation growth.Notation) string {
 	return ""
 }
 
-// Where says which of the measured n the formula is for, as in "even n >= 4".
+// Where says for which n the formula is, as in "even n = 4..64". A formula that is exact
+// for powers of two may be wrong between them, so a range with gaps is "measured n >= 4".
 func (t Trend) Where() string {
-	switch {
-	case t.Class == nil && t.Law.Regression == nil:
+	law := t.Law
+	if t.Class == nil && law.Regression == nil {
 		return ""
-	case t.Law.Period == 2:
-		return fmt.Sprintf("%s n >= %d", []string{"even", "odd"}[t.Class.Residue], t.Law.From)
-	case t.Law.Period > 2:
-		return fmt.Sprintf("n >= %d, n mod %d = %d", t.Law.From, t.Law.Period, t.Class.Residue)
 	}
-	return fmt.Sprintf("n >= %d", t.Law.From)
+	ns := fmt.Sprintf("measured n >= %d", law.From)
+	if slices.Index(t.Ns, law.To)-slices.Index(t.Ns, law.From) == law.To-law.From {
+		ns = fmt.Sprintf("n = %d..%d", law.From, law.To)
+	}
+	switch {
+	case law.Period == 2:
+		return []string{"even ", "odd "}[t.Class.Residue] + ns
+	case law.Period > 2:
+		return fmt.Sprintf("%s with n mod %d = %d", ns, law.Period, t.Class.Residue)
+	}
+	return ns
 }
+
+// Measured lists all the n that were measured.
+func (t Trend) Measured() string { return "n = " + span.Format(t.Ns) }
 
 // Evidence says how far the formula can be trusted.
 func (t Trend) Evidence() string {
@@ -112,16 +122,16 @@ func (trends Trends) Write(w io.Writer, format table.Format) error {
 
 // measured names the longest range of n. A family has either that or a single n.
 func (trends Trends) measured(format table.Format) string {
-	ns := slices.MaxFunc(trends, func(a, b Trend) int { return len(a.Ns) - len(b.Ns) }).Ns
+	longest := slices.MaxFunc(trends, func(a, b Trend) int { return len(a.Ns) - len(b.Ns) })
 	switch {
-	case len(ns) == 0:
+	case len(longest.Ns) == 0:
 		return ""
 	case format.Name == table.TeX.Name:
-		return fmt.Sprintf(`, %d values of $n$ from %d to %d`, len(ns), ns[0], ns[len(ns)-1])
+		return ", " + ProseTeX(longest.Measured())
 	case format.Name == table.Markdown.Name:
-		return ", `n = " + span.Format(ns) + "`"
+		return ", `" + longest.Measured() + "`"
 	}
-	return ", n = " + span.Format(ns)
+	return ", " + longest.Measured()
 }
 
 func (trends Trends) plain() table.Table {
@@ -150,7 +160,7 @@ func (t Trend) texRow() []string {
 	formula, where, fit := "", "", "too few $n$"
 	if t.Formula(growth.TeX) != "" {
 		formula = "$" + t.Formula(growth.TeX) + "$"
-		where = "$" + strings.NewReplacer("even ", `\mbox{even }`, "odd ", `\mbox{odd }`, ">=", `\ge`, " mod ", ` \bmod `, ",", `,\`).Replace(t.Where()) + "$"
+		where = ProseTeX(t.Where())
 		fit = "exact"
 	}
 	if r := t.Law.Regression; r != nil {
