@@ -38,6 +38,7 @@ var kinds = []kind{
 	holdsKind,
 	familyKind,
 	depthKind,
+	templateKind,
 }
 
 // A File is a list of claims, ready to be run.

@@ -1,0 +1,127 @@
+package template
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+var errReplay = errors.New("internal error: a counterexample about the notes does not replay")
+
+// ports are the wires of a circuit by their roles. Inside this package bits count from 0.
+//
+// Step t, from 1 to n, reads symbol t and writes notes[t]. The last step, n+1, reads
+// nothing and writes the answer.
+type ports struct {
+	circuit *circuit.Circuit
+	limits  circuit.Limits
+	w       circuit.Port
+	answer  circuit.Port
+	symbols [][]circuit.Wire // symbols[t-1] are the wires of symbol t
+	notes   [][]circuit.Wire // by t, then by bit
+	bits    int
+}
+
+func (p *ports) last() int { return len(p.symbols) + 1 }
+
+const expectedPorts = "a template needs an input array w, an output note[t in 0..n, b in 1..m] and an output answer"
+
+func readPorts(c *circuit.Circuit, limits circuit.Limits) (*ports, error) {
+	w, hasW := circuit.FindPort(c.Inputs(), "w")
+	note, hasNote := circuit.FindPort(c.Outputs(), "note")
+	answer, hasAnswer := circuit.FindPort(c.Outputs(), "answer")
+	inputs, outputs := circuit.Abridge(circuit.PortNames(c.Inputs())), circuit.Abridge(circuit.PortNames(c.Outputs()))
+	switch {
+	case len(c.Inputs()) == 0:
+		return nil, fmt.Errorf("there is no input: %s", expectedPorts)
+	case !hasW:
+		return nil, fmt.Errorf("there is no input w, only %s: %s", inputs, expectedPorts)
+	case !hasNote:
+		return nil, fmt.Errorf("there is no output note, only %s: %s", outputs, expectedPorts)
+	case !hasAnswer:
+		return nil, fmt.Errorf("there is no output answer, only %s: %s", outputs, expectedPorts)
+	case len(c.Inputs()) > 1:
+		return nil, fmt.Errorf("the inputs are %s, but w must be the only one: make the others parameters, or symbols of w", inputs)
+	case !w.Array:
+		return nil, fmt.Errorf("w is a single %s value: expected an array of symbols, such as w[k in 1..n] or w[k in 1..n, s in 0..2] onehot", w.Coding)
+	}
+	p := &ports{circuit: c, limits: limits, w: w, answer: answer}
+	for k, element := range w.Elements {
+		if k == 0 || element.Index[0] != w.Elements[k-1].Index[0] {
+			p.symbols = append(p.symbols, nil)
+		}
+		last := len(p.symbols) - 1
+		p.symbols[last] = append(p.symbols[last], element.Wires...)
+	}
+	return p, p.readNotes(note)
+}
+
+func (p *ports) readNotes(note circuit.Port) error {
+	n := len(p.symbols)
+	expected := fmt.Sprintf("expected the bits note[t in 0..%d, b in 1..m] for %d symbols, with the same m at every t", n, n)
+	switch {
+	case note.Coding != circuit.Bit:
+		return fmt.Errorf("note is %s: %s", note.Coding, expected)
+	case len(note.Elements) == 0:
+		return fmt.Errorf("note is empty: %s", expected)
+	}
+	last := len(note.Elements) - 1
+	p.bits = max(1, len(note.Elements)/(n+1))
+	for k, element := range note.Elements {
+		if len(note.Elements) != (n+1)*p.bits || !slices.Equal(element.Index, []int{k / p.bits, k%p.bits + 1}) {
+			return fmt.Errorf("the notes run from %s to %s: %s", note.ElementName(0), note.ElementName(last), expected)
+		}
+	}
+	p.notes = slices.Collect(slices.Chunk(circuit.PortWires([]circuit.Port{note}), p.bits))
+	return nil
+}
+
+// values returns the value of w, given a bit for each of its wires.
+func (p *ports) values(input []bool) circuit.Values {
+	bits := map[circuit.Wire]bool{}
+	for k, wire := range circuit.PortWires(p.circuit.Inputs()) {
+		bits[wire] = input[k]
+	}
+	return circuit.Decode(p.circuit.Inputs(), func(w circuit.Wire) bool { return bits[w] })
+}
+
+// answerWires returns the wires of the answer. Answers are equal just when these are.
+func (p *ports) answerWires() []circuit.Wire { return circuit.PortWires([]circuit.Port{p.answer}) }
+
+// A digit of w is a free choice: a one-hot element, or one wire of any other.
+type inputDigit struct {
+	wires  []circuit.Wire
+	oneHot bool
+}
+
+func (d inputDigit) radix() int {
+	if d.oneHot {
+		return len(d.wires)
+	}
+	return 2
+}
+
+// set gives the digit a value in one lane of a simulator, where its wires were all 0.
+func (d inputDigit) set(sim *circuit.Simulator, lane, value int) {
+	if d.oneHot {
+		set(sim.Input(d.wires[value])).add(lane)
+	} else if value == 1 {
+		set(sim.Input(d.wires[0])).add(lane)
+	}
+}
+
+func (p *ports) digits() []inputDigit {
+	var digits []inputDigit
+	for _, element := range p.w.Elements {
+		if p.w.Coding == circuit.OneHot {
+			digits = append(digits, inputDigit{element.Wires, true})
+			continue
+		}
+		for wire := range slices.Chunk(element.Wires, 1) {
+			digits = append(digits, inputDigit{wires: wire})
+		}
+	}
+	return digits
+}
