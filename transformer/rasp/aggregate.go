@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 
+	"go.starlark.net/starlark"
+
 	"github.com/tczero/tczero/circuit"
 )
 
@@ -78,6 +80,34 @@ func (t *tabulator) average(q *sequence, source *table, most int, states *number
 		}
 	}
 	return m
+}
+
+// areMeansTogether reports whether both operands are means, over one selection, of
+// numbers that come from one node, and with numbers as their defaults.
+func areMeansTogether(q *sequence, operands []*table) bool {
+	for k, operand := range operands {
+		n := operand.node
+		if !q.sequences[k].meaning().averages || !n.operands[0].allNumbers() || isNotNumber(n.origin.fallback()) {
+			return false
+		}
+	}
+	a, b := operands[0].node, operands[1].node
+	return a.selection == b.selection && a.operands[0].node == b.operands[0].node
+}
+
+// mergeMeans makes a weighted sum of two such means the mean of a weighted sum.
+// That has about n^2 values, where the pairs of two means are about n^4.
+func (t *tabulator) mergeMeans(q *sequence, a, b *node) *table {
+	source := t.apply(q, []*table{a.operands[0], b.operands[0]})
+	fallback, err := q.function(a.origin.fallback(), b.origin.fallback())
+	if err != nil { // which, as both are numbers, is fatal
+		t.stop(err)
+	}
+	if t.fatal != nil {
+		return nil
+	}
+	op := &operation{kind: aggregateOp, position: q.position, constants: []starlark.Value{fallback}}
+	return t.aggregate(&sequence{expression{op, t.session, q.name}, true}, a.selection, source)
 }
 
 // numbers returns the values of t, with 0 for those that are not numbers.

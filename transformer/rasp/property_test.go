@@ -29,6 +29,8 @@ var (
 		"rasp.numerical(rasp.Aggregate(%s, %a, default = 0))", "rasp.numerical(rasp.Aggregate(%s, %a, default = %k))",
 		"rasp.numerical(rasp.Aggregate(%s, %a))", "rasp.categorical(%a)",
 		"rasp.numerical(rasp.LinearSequenceMap(%a, %b, %k, -0.5))",
+		"rasp.LinearSequenceMap(rasp.numerical(rasp.Aggregate(%s, %a, default = 1)), rasp.numerical(rasp.Aggregate(%s, ~%a, default = %k)), 0.5, -%k)",
+		"rasp.LinearSequenceMap(rasp.numerical(rasp.Aggregate(%s, %a, default = 0)), rasp.numerical(rasp.Aggregate(%t, %b, default = 0)), 1, -1)",
 	}
 	selectorTemplates = []string{
 		"rasp.Select(%a, %b, rasp.Comparison.EQ)", "rasp.Select(%a, %b, rasp.Comparison.LT)", "rasp.Select(%a, %b, rasp.Comparison.GEQ)",

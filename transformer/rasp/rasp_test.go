@@ -114,6 +114,14 @@ func TestLongInputs(t *testing.T) {
 	}
 }
 
+func TestBalanceOfLongInputsIsOneMean(t *testing.T) {
+	m := compile(t, program(t, script(`["(", ")"]`,
+		"share = lambda bracket: rasp.numerical(rasp.Aggregate("+upTo+", rasp.Map(lambda x: x == bracket, rasp.tokens), default = 0))",
+		`return rasp.Map(lambda x: x < 0, rasp.LinearSequenceMap(share("("), share(")"), 1, -1))`), 128))
+	require.Equal(t, 1, m.Heads)
+	require.LessOrEqual(t, m.Hidden, 3, "one step and a constant")
+}
+
 func TestCompilingIsRepeatable(t *testing.T) {
 	for _, test := range meanings {
 		text := script("[0, 1, 2]", "return "+test.expression)

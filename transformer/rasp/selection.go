@@ -18,10 +18,23 @@ func (t *tabulator) selection(q *selector) *selection {
 	s, ok := t.selections[q.operation]
 	if !ok {
 		if s = t.newSelection(q); t.fatal == nil {
-			s = s.reduced()
+			s = t.shared(q, s.reduced())
 		}
 		t.selections[q.operation] = s
 	}
+	return s
+}
+
+// shared returns the first selection that is the same as s, so that they can be one head.
+func (t *tabulator) shared(q *selector, s *selection) *selection {
+	same := func(a, b *table) bool { return a.node == b.node && slices.Equal(a.of, b.of) }
+	for _, known := range t.distinct {
+		if t.spendAt(q.position, 1, elementSteps) == nil && same(known.keys, s.keys) && same(known.queries, s.queries) &&
+			slices.EqualFunc(known.cells, s.cells, slices.Equal) {
+			return known
+		}
+	}
+	t.distinct = append(t.distinct, s)
 	return s
 }
 

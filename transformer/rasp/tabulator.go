@@ -16,6 +16,7 @@ type tabulator struct {
 	primitives map[kind]*table
 	tables     map[meaning]*table
 	selections map[*operation]*selection
+	distinct   []*selection
 	suspects   []suspect
 }
 
@@ -78,6 +79,8 @@ func (t *tabulator) newTable(q *sequence) *table {
 		return (&node{kind: widthOp, origin: q, values: counts, selection: selections[0]}).table()
 	case q.kind == aggregateOp:
 		return t.aggregate(q, selections[0], operands[0])
+	case q.kind == linearOp && areMeansTogether(q, operands):
+		return t.mergeMeans(q, operands[0].node, operands[1].node)
 	}
 	return t.apply(q, operands)
 }
