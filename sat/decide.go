@@ -37,7 +37,7 @@ func (p *prover) decide(ctx context.Context, q problem) (finding, error) {
 	if found != nil && !p.opts.tuning.noSampling {
 		return finding{inputs: found.values(q.circuit), engine: "random simulation"}, nil
 	}
-	t, err := p.encode(ctx, q)
+	t, err := p.encode(ctx, q, nil)
 	if err != nil {
 		return finding{}, err
 	}
@@ -49,7 +49,7 @@ func (p *prover) decide(ctx context.Context, q problem) (finding, error) {
 
 func (p *prover) lanes(q problem, t *task, enumerationCost float64, enumeration engine) (lanes [][]engine) {
 	if p.opts.Engine != BDD {
-		sweeping := engine{SAT, func(ctx context.Context) (assignment, error) { return p.solve(ctx, t) }}
+		sweeping := engine{SAT, func(ctx context.Context) (assignment, error) { return p.solve(ctx, q, t) }}
 		splitting := engine{SAT, func(ctx context.Context) (assignment, error) { return p.split(ctx, q) }}
 		switch {
 		case p.opts.tuning.splitFirst:

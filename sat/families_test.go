@@ -50,7 +50,7 @@ func TestEachEngineProvesFamiliesAndFindsRareFaults(t *testing.T) {
 		{examples + "remainder", examples + "remainder_automaton", 64, 64, "= state[n, r]", "= state[n, r] or " + rare("x[b]")},
 		{examples + "adder", examples + "adder_ripple", 64, 64, "carry[n] if", "(carry[n] or " + rare("x[b]") + ") if"},
 		{examples + "compare", examples + "compare_scan", 64, 64, "or tied[n]", "or tied[n] or " + rare("x[b]")},
-		{examples + "majority", examples + "majority_counter", 24, 64, "= above[top+1]", "= above[top+1] != " + rare("x[b]")},
+		{examples + "majority", examples + "majority_counter", 48, 64, "= above[top+1]", "= above[top+1] != " + rare("x[b]")},
 		{examples + "brackets", examples + "brackets_stack", 24, 64, "= top[n, 0]", "= top[n, 0] != " + rare("w[b, 0]")},
 		{"cot/sort", "cot/sort.supervised", 4, 3, "    note_sorted[n, k, s]", "    note_sorted[n, k, s] or w[1, 9] and w[2, 30] and w[3, 17]"},
 	} {

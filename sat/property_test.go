@@ -20,7 +20,7 @@ func routes(r *rand.Rand) []Options {
 	mixed := func() tuning {
 		return tuning{
 			Options:    encode.Options{NoCollapse: coin(), NoSharing: coin(), NoChains: coin(), NoDiagrams: coin(), NoWords: coin()},
-			noSampling: true, noSweeping: coin(), noWindows: coin(), noProbing: coin(),
+			noSampling: true, noSweeping: coin(), noWindows: coin(), noProbing: coin(), alwaysCut: coin(),
 		}
 	}
 	return []Options{

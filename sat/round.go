@@ -17,7 +17,8 @@ type round struct {
 	classes  *classes
 	window   window
 	solver   *solver
-	cones    coneCounter
+	local    *solver // for the tops of cones
+	cones    cones
 	merged   map[int]aig.Lit       // nodes of graph that were proved equal to earlier ones
 	open     map[aig.Lit][]aig.Lit // by leader: the literals that may equal it, but gini could not say
 	patience time.Duration
@@ -32,7 +33,7 @@ func (s *sweeper) sweep(ctx context.Context, t *task, patience time.Duration) (*
 	image := t.graph.CopyCone(graph, t.domain)
 	r := &round{
 		sweeper: s, graph: graph, image: image, domain: t.domain.Through(image), classes: newClasses(ctx, t, s.blocks),
-		window: window{graph: graph}, solver: newSolver(graph), cones: coneCounter{graph: graph},
+		window: window{graph: graph}, solver: newSolver(graph), local: newSolver(graph), cones: cones{graph: graph},
 		merged: map[int]aig.Lit{}, open: map[aig.Lit][]aig.Lit{}, patience: patience, credit: firstCredit,
 	}
 	for node := graph.Inputs() + 1; node < t.graph.Len(); node++ {
@@ -108,11 +109,8 @@ const (
 func (r *round) ask(ctx context.Context, a, b aig.Lit) outcome {
 	result := unknown
 	if r.credit > 0 {
-		if size := r.cones.count(a, b, r.domain); len(r.solver.loaded) > size+100 {
-			r.solver.reset(size)
-		}
 		// One equality left open hides all that follow from it, so the earliest get most time.
-		result = r.solver.differ(ctx, r.patience<<max(0, 4-r.setbacks), r.domain, a, b)
+		result = r.differ(ctx, a, b, r.patience<<max(0, 4-r.setbacks))
 		r.credit++
 	}
 	switch result {
@@ -128,6 +126,30 @@ func (r *round) ask(ctx context.Context, a, b aig.Lit) outcome {
 	return result
 }
 
+func (r *round) differ(ctx context.Context, a, b aig.Lit, limit time.Duration) outcome {
+	size, apart := r.cones.mark(a, b, r.domain)
+	if r.alwaysCut || !r.noWindows && 4*apart+256 < size {
+		// Most of the cone is common to both. With that cut off, gini cannot get lost in it.
+		for _, below := range []int{0, 16 + apart} {
+			r.local.reset(2*apart + 2*below)
+			r.local.free = func(node int) bool {
+				if !r.cones.common(node) {
+					return false
+				}
+				below--
+				return below < 0
+			}
+			if r.local.differ(ctx, limit, aig.True, a, b) == unsatisfiable {
+				return unsatisfiable
+			}
+		}
+	}
+	if len(r.solver.loaded) > size+100 {
+		r.solver.reset(size)
+	}
+	return r.solver.differ(ctx, limit, r.domain, a, b)
+}
+
 // learn splits the classes by the solver's model, and keeps it for later rounds.
 func (r *round) learn(node int) {
 	const keptWords = 1 << 22
@@ -135,38 +157,5 @@ func (r *round) learn(node int) {
 	r.classes.refine(inputs, node)
 	if len(r.blocks)*len(inputs) < keptWords {
 		r.blocks = append(r.blocks, inputs)
-	}
-}
-
-// A coneCounter measures cones, reusing its memory.
-type coneCounter struct {
-	graph *aig.Graph
-	seen  []bool
-	nodes []int
-}
-
-func (c *coneCounter) count(roots ...aig.Lit) int {
-	c.seen = append(c.seen, make([]bool, c.graph.Len()-len(c.seen))...)
-	c.nodes = c.nodes[:0]
-	for _, root := range roots {
-		c.visit(root)
-	}
-	for k := 0; k < len(c.nodes); k++ {
-		if c.graph.IsAnd(c.nodes[k]) {
-			x, y := c.graph.Operands(c.nodes[k])
-			c.visit(x)
-			c.visit(y)
-		}
-	}
-	for _, node := range c.nodes {
-		c.seen[node] = false
-	}
-	return len(c.nodes)
-}
-
-func (c *coneCounter) visit(l aig.Lit) {
-	if !c.seen[l.Node()] {
-		c.seen[l.Node()] = true
-		c.nodes = append(c.nodes, l.Node())
 	}
 }

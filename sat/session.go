@@ -32,10 +32,11 @@ func NewSession(ctx context.Context, c *circuit.Circuit) (*Session, error) {
 	for _, assumption := range c.Assumptions() {
 		roots = append(roots, assumption.Wire)
 	}
-	encoded, lits, err := encode.Encode(ctx, c, roots, encode.Options{})
+	encoding, err := encode.Encode(ctx, c, roots, encode.Options{})
 	if err != nil {
 		return nil, err
 	}
+	encoded, lits := encoding.Graph, encoding.Roots
 	// One spare input is the switch. With it off, the clauses always have a model, as gini needs.
 	graph := aig.New(encoded.Inputs() + 1)
 	image := encoded.CopyCone(graph, lits...)

@@ -45,6 +45,8 @@ type solver struct {
 	loaded  []int
 	defined int // the loaded nodes before this have their clauses
 	leaves  []aig.Lit
+	// free, if set, picks nodes to leave without clauses. Then only "unsatisfiable" means anything.
+	free func(node int) bool
 	// disjunctions are the operands of the wide ones among the loaded nodes.
 	disjunctions [][]aig.Lit
 }
@@ -107,7 +109,7 @@ func (s *solver) define(ctx context.Context) {
 		node := s.loaded[s.defined]
 		if node == aig.False.Node() {
 			s.clause(aig.True)
-		} else if s.graph.IsAnd(node) {
+		} else if s.graph.IsAnd(node) && (s.free == nil || !s.free(node)) {
 			s.defineNode(node)
 		}
 	}

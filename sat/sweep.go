@@ -26,7 +26,13 @@ type sweeper struct {
 }
 
 // solve is the SAT engine.
-func (p *prover) solve(ctx context.Context, t *task) (assignment, error) {
+func (p *prover) solve(ctx context.Context, q problem, t *task) (_ assignment, err error) {
+	const largestToImitate = 1 << 20 // nodes, each of which gets a signature of 128 bytes
+	if t.hasCounts && t.graph.Len() <= largestToImitate && !p.opts.tuning.noImitation {
+		if t, err = p.encode(ctx, q, t.graph); err != nil {
+			return nil, err
+		}
+	}
 	s := &sweeper{tuning: p.opts.tuning, random: rand.New(rand.NewPCG(3, 4))}
 	done := p.start(string(SAT))
 	defer func() {

@@ -13,25 +13,31 @@ import (
 // A task is a problem as an and-inverter graph with nothing in it but what it needs.
 // Engines share tasks and never change them.
 type task struct {
-	graph   *aig.Graph
-	radices []int // of the digits behind the graph's inputs
-	places  []int // likewise; a hint for ordering them
-	domain  aig.Lit
-	goals   []aig.Lit
+	graph     *aig.Graph
+	radices   []int // of the digits behind the graph's inputs
+	places    []int // likewise; a hint for ordering them
+	domain    aig.Lit
+	goals     []aig.Lit
+	hasCounts bool
 }
 
-func (p *prover) encode(ctx context.Context, q problem) (*task, error) {
-	done := p.start("encode")
-	graph, lits, err := encode.Encode(ctx, q.circuit, q.roots(), p.opts.tuning.Options)
+// encode makes the task of a problem. With a graph to imitate, large counts copy its adders.
+func (p *prover) encode(ctx context.Context, q problem, imitate *aig.Graph) (*task, error) {
+	phase, opts := "encode", p.opts.tuning.Options
+	if opts.Imitate = imitate; imitate != nil {
+		phase = "copy adders"
+	}
+	done := p.start(phase)
+	encoding, err := encode.Encode(ctx, q.circuit, q.roots(), opts)
 	if errors.Is(err, encode.ErrTooLarge) {
 		err = fmt.Errorf("%w: %w", errGaveUp, err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	last := len(lits) - 1
-	t := newTask(graph, radicesOf(q.circuit), lits[last], lits[:last])
-	t.places = placesOf(q.circuit)
+	last := len(encoding.Roots) - 1
+	t := newTask(encoding.Graph, radicesOf(q.circuit), encoding.Roots[last], encoding.Roots[:last])
+	t.places, t.hasCounts = placesOf(q.circuit), encoding.HasCounts
 	done(fmt.Sprintf("%d nodes, %d goals", t.graph.Len(), len(t.goals)))
 	return t, nil
 }

@@ -32,10 +32,11 @@ type theory struct {
 // newTheory also returns the literal of each input wire.
 func newTheory(ctx context.Context, c *circuit.Circuit) (*theory, []aig.Lit, error) {
 	wires := circuit.PortWires(c.Inputs())
-	graph, lits, err := encode.Encode(ctx, c, wires, encode.Options{})
+	encoding, err := encode.Encode(ctx, c, wires, encode.Options{})
 	if err != nil {
 		return nil, nil, errNoCases
 	}
+	graph, lits := encoding.Graph, encoding.Roots
 	t := &theory{
 		circuit: c, graph: graph, solver: newSolver(graph), names: circuit.NewBuilder(ctx, circuit.Limits{}),
 		inputs: map[aig.Lit]circuit.Wire{}, atoms: map[circuit.Wire]aig.Lit{},
@@ -77,11 +78,11 @@ func (t *theory) atom(ctx context.Context, folded *circuit.Sum) (aig.Lit, error)
 	if err != nil {
 		return 0, errNoCases
 	}
-	graph, lits, err := encode.Encode(ctx, alone, []circuit.Wire{gate}, encode.Options{})
+	encoding, err := encode.Encode(ctx, alone, []circuit.Wire{gate}, encode.Options{})
 	if err != nil {
 		return 0, errNoCases
 	}
-	t.atoms[name] = lits[0].Through(graph.CopyCone(t.graph, lits[0]))
+	t.atoms[name] = encoding.Roots[0].Through(encoding.Graph.CopyCone(t.graph, encoding.Roots...))
 	return t.atoms[name], nil
 }
 

@@ -48,7 +48,7 @@ func (e *encoder) addUp(s *sum) *sum {
 	if s.words != nil {
 		return e.addWords(s)
 	}
-	return e.addColumns(s)
+	return e.addColumns(s, nil)
 }
 
 // addWords keeps a running total in two's complement, so a form that extends another
@@ -82,8 +82,9 @@ func (e *encoder) addWords(s *sum) *sum {
 	return bits
 }
 
-// addColumns reduces each column of equal place value with full adders.
-func (e *encoder) addColumns(s *sum) *sum {
+// addColumns reduces each column of equal place value with full adders, after
+// whatever start, if it is given, makes of the column.
+func (e *encoder) addColumns(s *sum, start func(column []aig.Lit) (left, carries []aig.Lit)) *sum {
 	columns := make([][]aig.Lit, s.span.BitLen()+1)
 	for _, t := range s.terms {
 		var below circuit.Int
@@ -100,6 +101,11 @@ func (e *encoder) addColumns(s *sum) *sum {
 	bits := &sum{low: s.low}
 	for place := range len(columns) - 1 {
 		column := columns[place]
+		if start != nil {
+			var carries []aig.Lit
+			column, carries = start(column)
+			columns[place+1] = append(columns[place+1], carries...)
+		}
 		if len(column)%2 == 0 {
 			column = append(column, aig.False)
 		}

@@ -37,6 +37,8 @@ type Options struct {
 	NoChains   bool // treat conjunctions and disjunctions like any gate
 	NoDiagrams bool // add up every form
 	NoWords    bool // add up by columns, even where the terms are binary numbers
+	// Imitate is an earlier encoding of the same circuit, whose adders wide sums copy.
+	Imitate *aig.Graph
 }
 
 // A Digit is one free choice among the inputs: a wire that is 0 or 1, or a one-hot
@@ -85,22 +87,35 @@ func Digits(c *circuit.Circuit) []Digit {
 
 type encoder struct {
 	*plan
-	graph    *aig.Graph
-	lits     []aig.Lit   // by node of the circuit
-	reached  [][]aig.Lit // by digit and value: the digit is at least that
-	sums     []*sum      // by form
-	diagrams diagrams
+	graph     *aig.Graph
+	lits      []aig.Lit   // by node of the circuit
+	reached   [][]aig.Lit // by digit and value: the digit is at least that
+	sums      []*sum      // by form
+	diagrams  diagrams
+	guide     *guide // or nil
+	hasCounts bool
 }
 
-// Encode returns a graph and the literal in it of each root.
-func Encode(ctx context.Context, c *circuit.Circuit, roots []circuit.Wire, opts Options) (*aig.Graph, []aig.Lit, error) {
+// An Encoding is a circuit as a graph.
+type Encoding struct {
+	Graph *aig.Graph
+	Roots []aig.Lit
+	// HasCounts is set if a second encoding, with Options.Imitate, might be a better one.
+	HasCounts bool
+}
+
+// Encode encodes what the roots depend on.
+func Encode(ctx context.Context, c *circuit.Circuit, roots []circuit.Wire, opts Options) (Encoding, error) {
 	p, err := newPlan(ctx, c, roots, opts)
 	if err != nil {
-		return nil, nil, err
+		return Encoding{}, err
 	}
 	e := &encoder{plan: p, lits: make([]aig.Lit, c.Nodes()), sums: make([]*sum, c.Forms())}
 	e.encodeInputs()
 	e.diagrams = newDiagrams()
+	if opts.Imitate != nil {
+		e.guide = newGuide(opts.Imitate, e.graph)
+	}
 	for node := range c.Nodes() {
 		gate, ok := c.Gate(node)
 		if !ok {
@@ -113,14 +128,14 @@ func Encode(ctx context.Context, c *circuit.Circuit, roots []circuit.Wire, opts 
 			e.lits[node] = e.encodeGate(node, gate)
 		}
 		if e.failed(gate.Form.Len()) {
-			return nil, nil, e.err
+			return Encoding{}, e.err
 		}
 	}
 	lits := make([]aig.Lit, len(roots))
 	for k, root := range roots {
 		lits[k] = e.lit(root)
 	}
-	return e.graph, lits, nil
+	return Encoding{e.graph, lits, e.hasCounts}, nil
 }
 
 // failed is like stopped, and also watches the size of the graph.

@@ -33,7 +33,8 @@ type sum struct {
 
 	// The orders in which diagrams read it, each made when first needed.
 	shared, byWeight *reading
-	tooWide          bool // a diagram over the terms has failed
+	tooWide          bool // a diagram over the terms has failed, or adders are known to be better
+	imitated         bool // the guide has been asked
 	bits             *sum // the same value, from adders
 }
 
@@ -109,6 +110,10 @@ func (e *encoder) encodeStep(s *sum, f step) aig.Lit {
 			if lit, ok := e.periodicDiagram(e.sharedReading(s), period); ok {
 				return lit
 			}
+		}
+		if s.words == nil && isLargeCount(s, f) {
+			e.hasCounts = true
+			e.imitate(s)
 		}
 		if !s.tooWide && s.words == nil {
 			if lit, ok := e.stepDiagram(e.narrowReading(s), f.shifted(s.low), width); ok {
