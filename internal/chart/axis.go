@@ -35,12 +35,13 @@ const (
 const mostTicks = 6
 
 func (a Axis) holds(value float64) bool {
-	return !math.IsNaN(value) && !math.IsInf(value, 0) && (a.Scale != Log || value > 0)
+	const largest = 1e200 // leaves room for the arithmetic of axes
+	return math.Abs(value) < largest && (a.Scale != Log || value > 0)
 }
 
 // span returns the range that the axis must cover, and whether it is logarithmic.
-// An axis that faces a logarithmic one follows it sooner, so that a straight line stays straight.
-func (a Axis) span(values []float64, facesLog bool) (low, high float64, log bool) {
+// It is so if the values differ by the factor crowdedAt and most are small, or else by wideAt.
+func (a Axis) span(values []float64, crowdedAt, wideAt float64) (low, high float64, log bool) {
 	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
 	low, high = sorted[0], sorted[len(sorted)-1]
 	if a.Min < a.Max && a.holds(a.Min) {
@@ -50,8 +51,8 @@ func (a Axis) span(values []float64, facesLog bool) (low, high float64, log bool
 	if low == 0 && allWhole(values) && a.Min >= a.Max {
 		least = sorted[min(1, len(sorted)-1)]
 	}
-	crowded := high >= 16*least && sorted[(len(sorted)-1)/2]-low < 0.3*(high-low)
-	return low, high, a.Scale == Log || a.Scale == Auto && least > 0 && (crowded || facesLog && high >= 10*least)
+	crowded := high >= crowdedAt*least && sorted[(len(sorted)-1)/2]-low < 0.3*(high-low)
+	return low, high, a.Scale == Log || a.Scale == Auto && least > 0 && (crowded || high >= wideAt*least)
 }
 
 // A countScale is logarithmic, with a place for zero below 1.
@@ -66,7 +67,7 @@ func (s countScale) Normalize(low, high, value float64) float64 {
 
 // fitLog covers the values with the powers of a base, and leaves a little room at each end.
 func (a Axis) fitLog(axis *plot.Axis, base, low, high float64) {
-	room := math.Pow(high/cmp.Or(low, 1), 0.04) * 1.05
+	room := min(100, math.Pow(high/cmp.Or(low, 1), 0.04)*1.05)
 	if low > 0 {
 		axis.Min, axis.Max = low/room, high*room
 		a.dress(axis, plot.LogScale{}, logTicks(base, axis.Min, axis.Max))
@@ -79,7 +80,7 @@ func (a Axis) fitLog(axis *plot.Axis, base, low, high float64) {
 
 // fitX reports whether the axis is logarithmic. Its ticks are then powers of two, as sizes mostly are.
 func (a Axis) fitX(axis *plot.Axis, values []float64) (log bool) {
-	low, high, log := a.span(values, false)
+	low, high, log := a.span(values, 16, math.Inf(1))
 	if log {
 		a.fitLog(axis, 2, low, high)
 		return true
@@ -92,7 +93,11 @@ func (a Axis) fitX(axis *plot.Axis, values []float64) (log bool) {
 
 // fitY starts a linear axis at zero, so that a constant looks constant.
 func (a Axis) fitY(axis *plot.Axis, values []float64, facesLog bool) {
-	low, high, log := a.span(values, facesLog)
+	// It tends to follow the other axis, so that a straight line stays straight.
+	low, high, log := a.span(values, 500, math.Inf(1))
+	if facesLog {
+		low, high, log = a.span(values, 10, 10)
+	}
 	if log {
 		a.fitLog(axis, 10, math.Pow(10, math.Floor(math.Log10(low))), high)
 		return
@@ -151,7 +156,7 @@ func linearTicks(low, high float64, whole bool) (ticks plot.ConstantTicks) {
 func logTicks(base, low, high float64) (ticks plot.ConstantTicks) {
 	first, last := int(math.Ceil(math.Log(low)/math.Log(base))), int(math.Floor(math.Log(high)/math.Log(base)))
 	if last <= first {
-		return linearTicks(low, high, false)
+		return slices.DeleteFunc(linearTicks(low, high, false), func(t plot.Tick) bool { return t.Value <= 0 })
 	}
 	stride := (last-first)/(mostTicks+1) + 1
 	for power := first; power <= last; power += stride {

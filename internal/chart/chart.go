@@ -38,7 +38,7 @@ type Series struct {
 	Points []Point
 }
 
-// A Point is a value, with an error bar if Low < High. One that is not finite is left out.
+// A Point is a value, with an error bar if Low < High. One that is not finite, or is beyond 1e200, is left out.
 type Point struct {
 	X, Y      float64
 	Low, High float64

@@ -39,6 +39,21 @@ type output struct {
 // Whole reports whether nothing is left out.
 func (d *Drawing) Whole() bool { return d.Outputs == d.AllOutputs && !d.Cut }
 
+// Crowded reports whether the wires and their weights are hard to tell apart.
+func (d *Drawing) Crowded() bool {
+	const comfortable = 56
+	ink := d.part.wires
+	for node, open := range d.part.open {
+		gate, _ := d.circuit.Gate(node)
+		for k := 0; open && k < gate.Form.Len(); k++ {
+			if weightDrawn(gate, k).Cmp(one) != 0 {
+				ink += 3
+			}
+		}
+	}
+	return ink > comfortable
+}
+
 // Gates returns the number of gates that are drawn with their wires.
 func (d *Drawing) Gates() int { return d.part.gates }
 

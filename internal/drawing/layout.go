@@ -51,11 +51,7 @@ func (d *Drawing) layout() *layout {
 			}
 			v.role, v.label = gate, symbol(g)
 			for k := range g.Form.Len() {
-				weight := g.Form.Weight(k).Abs()
-				if g.IsAnd() || g.IsOr() {
-					weight = one
-				}
-				v.edges = append(v.edges, l.edge(g.Form.Literal(k), column, weight))
+				v.edges = append(v.edges, l.edge(g.Form.Literal(k), column, weightDrawn(g, k)))
 			}
 		}
 		l.add(v, column)
@@ -69,6 +65,13 @@ func (d *Drawing) layout() *layout {
 }
 
 var one = circuit.NewInt(1)
+
+func weightDrawn(g circuit.Gate, k int) circuit.Int {
+	if g.IsAnd() || g.IsOr() {
+		return one
+	}
+	return g.Form.Weight(k).Abs()
+}
 
 // symbol names a gate by what it asks of its literals.
 func symbol(g circuit.Gate) string {

@@ -3,6 +3,8 @@ package drawing
 import (
 	"fmt"
 	"html"
+	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,19 +31,19 @@ func (d *Drawing) SVG() string {
 	x := func(column int) float64 {
 		return widest(l.columns[0]) + 2 + pitch*min(float64(column), float64(last)-0.35)
 	}
-	var wires, shapes strings.Builder
+	var sheet sheet
 	for c, column := range l.columns {
 		for _, v := range column {
 			for _, e := range v.edges {
-				e.draw(&wires, &shapes, x(c-1), x(c), v)
+				sheet.wire(e, x(c-1), x(c), v)
 			}
-			v.draw(&shapes, x(c))
+			v.draw(&sheet.shapes, x(c))
 		}
 	}
 	return fmt.Sprintf(`<svg role="img" aria-label="A drawing of the circuit" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" `+
 		`font-family="ui-monospace,Menlo,Consolas,monospace" font-size="12" text-anchor="middle">`+
 		`<g fill="none" stroke="%s" stroke-opacity=".8">%s</g>%s</svg>`,
-		x(last)+widest(l.columns[last])+2, l.height(), plainInk, &wires, &shapes)
+		x(last)+widest(l.columns[last])+2, l.height(), plainInk, &sheet.wires, &sheet.shapes)
 }
 
 func (v *vertex) text() string {
@@ -90,23 +92,52 @@ func (v *vertex) draw(out *strings.Builder, x float64) {
 		v.left(x), v.y-12, v.width(), look, v.left(x)+v.width()/2, v.y+4, html.EscapeString(v.text()))
 }
 
-func (e edge) draw(wires, labels *strings.Builder, fromX, toX float64, to *vertex) {
-	x1, y1, x2, y2 := e.from.left(fromX)+e.from.width(), e.from.y, to.left(toX), to.y
+// A sheet is a drawing in progress. The shapes lie over the wires.
+type sheet struct {
+	wires, shapes strings.Builder
+	weights       []point // where they stand
+}
+
+type point struct{ x, y float64 }
+
+// A curve is the four points of a cubic Bézier curve.
+type curve [4]point
+
+func (c curve) at(t float64) (p point) {
+	for k, share := range []float64{(1 - t) * (1 - t) * (1 - t), 3 * t * (1 - t) * (1 - t), 3 * t * t * (1 - t), t * t * t} {
+		p.x, p.y = p.x+share*c[k].x, p.y+share*c[k].y
+	}
+	return p
+}
+
+func (s *sheet) wire(e edge, fromX, toX float64, to *vertex) {
+	start, end := point{e.from.left(fromX) + e.from.width(), e.from.y}, point{to.left(toX), to.y}
+	c := curve{start, {(3*start.x + end.x) / 4, start.y}, {(start.x + end.x) / 2, end.y}, end}
+	if to.role == gate {
+		c[2].y = (start.y + end.y) / 2 // so that the wires of one gate fan out
+	}
 	look := ""
 	if e.negated {
 		look = ` stroke="` + negatedInk + `" stroke-dasharray="4 3"`
 	}
-	// A wire is level where it meets a lane, and aims straight at a gate, so that its weight stands clear.
-	middle, aim := (x1+x2)/2, y2
-	if to.role == gate {
-		aim = (y1 + y2) / 2
-	}
-	fmt.Fprintf(wires, `<path d="M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f"%s/>`, x1, y1, (x1+middle)/2, y1, middle, aim, x2, y2, look)
+	fmt.Fprintf(&s.wires, `<path d="M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f"%s/>`, start.x, start.y, c[1].x, c[1].y, c[2].x, c[2].y, end.x, end.y, look)
 	if e.weight.Cmp(one) != 0 {
-		along := func(a, b, c, d float64) float64 { return (a + 6*b + 12*c + 8*d) / 27 } // two thirds of the curve
-		fmt.Fprintf(labels, `<text x="%.1f" y="%.1f" font-size="10" stroke="#fff" stroke-width="3" paint-order="stroke">%s</text>`,
-			along(x1, (x1+middle)/2, middle, x2), along(y1, y1, aim, y2)+3, brief(e.weight))
+		at := s.freePlace(c)
+		fmt.Fprintf(&s.shapes, `<text x="%.1f" y="%.1f" font-size="10" stroke="#fff" stroke-width="3" paint-order="stroke">%s</text>`,
+			at.x, at.y+3, brief(e.weight))
 	}
+}
+
+// freePlace returns a point of the curve that is clear of the other weights, if it finds one.
+func (s *sheet) freePlace(c curve) (at point) {
+	for _, t := range []float64{0.75, 0.62, 0.84, 0.5, 0.35, 0.2} {
+		at = c.at(t)
+		if !slices.ContainsFunc(s.weights, func(p point) bool { return math.Hypot(p.x-at.x, p.y-at.y) < 13 }) {
+			break
+		}
+	}
+	s.weights = append(s.weights, at)
+	return at
 }
 
 func brief(number circuit.Int) string {

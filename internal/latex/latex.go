@@ -105,3 +105,16 @@ func Digits(digits string) string {
 	}
 	return grouped
 }
+
+// Paragraph is like Text, but lets a line break inside a long name, after a sign.
+func Paragraph(text string) string {
+	var out strings.Builder
+	for {
+		k := strings.IndexAny(text, "_:+/")
+		if k < 0 {
+			return out.String() + Text(text)
+		}
+		out.WriteString(Text(text[:k+1]) + `\allowbreak{}`)
+		text = text[k+1:]
+	}
+}

@@ -212,7 +212,7 @@ func verdictData(all []*claim) table.Table {
 func verdictPrint(all []*claim) table.Table {
 	t := table.Table{Columns: []table.Column{{Name: "claim", LaTeX: true}, {Name: "verdict"}, {Name: "range", LaTeX: true}, {Name: "seconds", Numeric: true}}}
 	wrapped := func(share, text string) string {
-		return `\parbox[t]{` + share + `\linewidth}{\raggedright ` + latex.Text(text) + `\strut}`
+		return `\parbox[t]{` + share + `\linewidth}{\raggedright ` + latex.Paragraph(text) + `\strut}`
 	}
 	for _, c := range all {
 		t.Rows = append(t.Rows, []string{wrapped("0.39", c.Name), string(c.Verdict()), wrapped("0.23", cmp.Or(c.Sizes(), "–")), fmt.Sprintf("%.2f", c.Seconds())})

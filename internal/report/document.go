@@ -37,13 +37,13 @@ func (p *page) writeDocument(w io.Writer) error {
 	for _, c := range p.comparisons {
 		c.include(&out, c.Title)
 	}
-	fmt.Fprintf(&out, "\n\\bigskip Made by tczero %s with \\texttt{%s}\n\\end{document}\n", latex.Text(p.Version), latex.Text(p.Command))
+	fmt.Fprintf(&out, "\n\\bigskip Made by tczero %s with \\texttt{%s}\n\\end{document}\n", latex.Text(p.Version), latex.Paragraph(p.Command))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
 func (e *exhibits) include(out *strings.Builder, title string) {
-	fmt.Fprintf(out, "\n\\section*{%s}\n", latex.Text(title))
+	fmt.Fprintf(out, "\n\\section*{%s}\n", latex.Paragraph(title))
 	for _, f := range e.Files {
 		switch {
 		case strings.HasSuffix(f.Name, "-definition.tex"):

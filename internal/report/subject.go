@@ -136,12 +136,12 @@ func (s *subject) measureOne(ctx context.Context, spec *catalog.Spec, mustDraw b
 // wantsPicture reports whether a larger instance may make a better drawing than the one in hand.
 func (s *subject) wantsPicture() bool {
 	const enough = 4
-	return s.Picture == nil || len(s.Rows) < enough && s.Picture.Whole() || s.Picture.Gates() == 0 && s.Picture.Whole()
+	return s.Picture == nil || s.Picture.Whole() && (len(s.Rows) < enough || s.Picture.Gates() == 0)
 }
 
-// consider keeps the largest of the first instances that is drawn whole, or else the first with a gate.
+// consider keeps the largest of the first instances that is drawn whole and clear, or else the first with a gate.
 func (s *subject) consider(p *picture) {
-	if p != nil && (s.Picture == nil || p.Whole() || s.Picture.Gates() == 0) {
+	if p != nil && (s.Picture == nil || p.Whole() && !p.Crowded() || s.Picture.Gates() == 0) {
 		s.Picture = p
 	}
 }

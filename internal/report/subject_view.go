@@ -34,7 +34,7 @@ func (s *subject) Domain() string {
 	case len(s.Outputs) == 0:
 		return "the inputs that " + s.Label + " assumes"
 	}
-	return "every input"
+	return "all inputs"
 }
 
 func (s *subject) layerTable() table.Table {
