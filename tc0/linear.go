@@ -124,19 +124,38 @@ func (m *machine) store(e *expr, sum *linear) stored {
 		}
 		key = string(m.key)
 	}
-	s, terms := stored{offset: offset}, m.flatten(e, sum)
-	if m.sketch == nil {
+	s := stored{offset: offset}
+	switch {
+	case m.sketch == nil:
+		terms := m.flatten(e, sum)
 		s.form = m.builder.Store(terms)
 		m.checkBuilder(e)
-	}
-	if shared || m.sketch != nil || e.op.compares() && remainderOperand(e) != nil {
-		s.low, s.high = terms.Range()
+		if shared || e.op.compares() && remainderOperand(e) != nil {
+			s.low, s.high = terms.Range()
+		}
+	case shared && len(sum.long) == 1:
+		s.low, s.high = m.span(e, sum.long[0])
+	default:
+		s.low, s.high = m.flatten(e, sum).Range()
 	}
 	if shared {
 		m.hold(len(key)/8 + 16)
 		m.stored[key] = s
 	}
 	return s
+}
+
+// span returns the range of a kept form's terms, which spares a sketch the copy of them.
+func (m *machine) span(e *expr, form multiple) (low, high circuit.Int) {
+	for _, term := range form.terms {
+		m.spend(e, 1)
+		if weight := m.times(e, term.Weight, form.scale); weight.Sign() < 0 {
+			low = low.Add(weight)
+		} else {
+			high = high.Add(weight)
+		}
+	}
+	return low, high
 }
 
 // atLeast returns the gate that compares a form with a threshold.

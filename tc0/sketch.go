@@ -17,6 +17,7 @@ type sketch struct {
 	recent  int // the page last asked for
 	texts   map[*expr]string
 	buffer  []byte
+	names   strings.Builder // holds many names, as a gate may have millions
 	saved   []circuit.Int
 }
 
@@ -62,7 +63,12 @@ func (s *sketch) name(wire circuit.Wire) string {
 	}
 	s.buffer = strconv.AppendInt(append(s.buffer[:0], p.prefix...), p.first+int64(wire.Node()%pageSize), 10)
 	s.buffer = append(s.buffer, p.suffix...)
-	return string(s.buffer)
+	if s.names.Cap()-s.names.Len() < len(s.buffer) {
+		s.names.Reset()
+		s.names.Grow(1 << 14)
+	}
+	s.names.Write(s.buffer)
+	return s.names.String()[s.names.Len()-len(s.buffer):]
 }
 
 // text returns what describe gave the first time that it was asked about e.
