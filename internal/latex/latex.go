@@ -29,7 +29,7 @@ func Text(text string) string {
 
 func character(r rune) string {
 	switch {
-	case strings.ContainsRune("#$%&_{}", r):
+	case strings.ContainsRune("#%&_{}", r):
 		return `\` + string(r)
 	case strings.ContainsRune("[]*", r):
 		return "{" + string(r) + "}" // at the start of a row, these would be options of \\
@@ -72,12 +72,12 @@ func symbol(r rune) string {
 }
 
 const (
-	textSigns    = `\<>|~^–—‘’“”…ßæÆœŒøØłŁ§`
+	textSigns    = `\<>|~^–—‘’“”…ßæÆœŒøØłŁ`
 	textCommands = `textbackslash textless textgreater textbar textasciitilde textasciicircum textendash textemdash
-		textquoteleft textquoteright textquotedblleft textquotedblright dots ss ae AE oe OE o O l L S`
-	mathSigns    = "≤≥≠≈≡±×·−→←↔∈∞¬∧∨⊕⊆⁰¹²³"
+		textquoteleft textquoteright textquotedblleft textquotedblright dots ss ae AE oe OE o O l L`
+	mathSigns    = "≤≥≠≈≡±×·−→←↔∈∞¬∧∨⊕⊆⁰¹²³$§"
 	mathCommands = `\le \ge \ne \approx \equiv \pm \times \cdot - \to \gets \leftrightarrow \in \infty
-		\lnot \land \lor \oplus \subseteq {}^0 {}^1 {}^2 {}^3`
+		\lnot \land \lor \oplus \subseteq {}^0 {}^1 {}^2 {}^3 \mathdollar \mathsection`
 
 	greekLetters = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 	greekNames   = `alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
