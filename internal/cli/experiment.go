@@ -4,36 +4,47 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tczero/tczero/internal/atomicfile"
+	"github.com/tczero/tczero/internal/catalog"
 	"github.com/tczero/tczero/internal/chart"
-	"github.com/tczero/tczero/internal/suggest"
 	"github.com/tczero/tczero/internal/table"
 )
 
 func experimentCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "experiment",
-		Short: "Write prompts, ask a language model, grade its replies, train a transformer",
-		Example: `  tczero experiment prompts hanoi --n 3..9 -o prompts.jsonl
+	cmd := commandGroup("experiment", "Write prompts, ask a language model, grade its replies, train a transformer",
+		promptsCommand(a), runCommand(a), gradeCommand(a), trainCommand(a))
+	cmd.Example = `  tczero experiment prompts hanoi --n 3..9 -o prompts.jsonl
   tczero experiment run prompts.jsonl --url "$SERVER/v1" --model NAME -o run.jsonl
   tczero experiment grade run.jsonl --plot accuracy.pdf
-  tczero experiment train -o trained.safetensors`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			var names []string
-			for _, sub := range cmd.Commands() {
-				names = append(names, sub.Name())
-			}
-			return fmt.Errorf("unknown command %q; %s", args[0], suggest.Hint(args[0], names))
-		},
-	}
-	cmd.AddCommand(trainCommand(a))
+  tczero experiment train -o trained.safetensors`
 	return cmd
+}
+
+// withInput lends read a file, or standard input for "-", and its name for messages.
+func (a *app) withInput(path string, read func(name string, r io.Reader) error) error {
+	if path == "-" {
+		return read("standard input", a.stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return catalog.Unreadable(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	return read(path, file)
+}
+
+// warnOfDamage names the lines of a run file that were left out.
+func (a *app) warnOfDamage(damage []error) {
+	const shown = 10
+	for _, err := range damage[:min(len(damage), shown)] {
+		fmt.Fprintf(a.stderr, "tczero: %s; the line is left out\n", table.OneLine(err.Error()))
+	}
+	if len(damage) > shown {
+		fmt.Fprintf(a.stderr, "tczero: %d more lines are left out\n", len(damage)-shown)
+	}
 }
 
 // accuracyFlags say how a table of accuracies is shown.
@@ -47,43 +58,25 @@ func (f *accuracyFlags) add(cmd *cobra.Command) {
 	addChoiceFlag(cmd, &f.format, "format", "how to write the table", table.Formats()...)
 	addJSONFlag(cmd, &f.json)
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
-	cmd.Flags().StringArrayVar(&f.plots, "plot", nil, "draw accuracy over n in a .svg, .pdf or .png `FILE`")
+	cmd.Flags().StringArrayVar(&f.plots, "plot", nil, "plot accuracy over n to a .svg, .pdf or .png `FILE`; may be repeated")
 }
 
-// check finds what would make show fail, before the long work.
-func (f *accuracyFlags) check() error {
-	for _, path := range f.plots {
-		if _, err := chart.FormatOf(path); err != nil {
-			return err
-		}
-		if err := atomicfile.Check(path); err != nil {
-			return err
-		}
+func (f *accuracyFlags) formatName() string {
+	if f.json {
+		return table.JSON.Name
 	}
-	return nil
+	return f.format
 }
 
 func (f *accuracyFlags) show(ctx context.Context, w io.Writer, rows table.Table, figure chart.Figure) error {
-	format, err := table.FormatNamed(f.format)
+	format, err := table.FormatNamed(f.formatName())
 	if err != nil {
 		return err
-	}
-	if f.json {
-		format = table.JSON
 	}
 	if err := rows.Write(w, format); err != nil {
 		return err
 	}
-	for _, path := range f.plots {
-		kind, err := chart.FormatOf(path)
-		if err != nil {
-			return err
-		}
-		if err := atomicfile.Write(ctx, path, func(w io.Writer) error { return figure.Write(w, kind) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return writePlots(ctx, figure, f.plots)
 }
 
 // share writes a part of 1 to four places. It is 1.0000 or 0.0000 only if it is exactly that.

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -49,6 +51,7 @@ func trainCommand(a *app) *cobra.Command {
 		Long: `Train teaches a decoder-only transformer move i of the shortest solution for n
 disks, from n and the bits of i. It writes the model, and prints the accuracy of its
 three heads (disk, src, dst) on every move for each n. The seed decides the result.
+Beside NAME.safetensors go NAME.accuracy.csv and, without --plot, NAME.accuracy.svg.
 
 The model is a SPEC with the ports of hanoi.move. Its circuit is the table of its
 forward pass, for n <= 16.`,
@@ -82,10 +85,11 @@ func (a *app) train(ctx context.Context, flags trainFlags) error {
 	case !strings.EqualFold(filepath.Ext(flags.output), ".safetensors"):
 		return fmt.Errorf("-o %s: a model's file must end in .safetensors", flags.output)
 	}
-	if err := flags.check(); err != nil {
-		return err
+	stem := strings.TrimSuffix(flags.output, filepath.Ext(flags.output)) + ".accuracy"
+	if flags.plots == nil {
+		flags.plots = []string{stem + ".svg"}
 	}
-	if err := atomicfile.Check(flags.output); err != nil {
+	if err := cmp.Or(atomicfile.Check(flags.output), checkPlotFiles(flags.plots)); err != nil {
 		return err
 	}
 	bar := a.startProgress("training", flags.settings.Steps)
@@ -101,7 +105,15 @@ func (a *app) train(ctx context.Context, flags trainFlags) error {
 	if err != nil {
 		return err
 	}
-	return flags.show(ctx, a.stdout, scoreTable(scores, flags.settings.Disks), scoreFigure(scores, flags.settings.Disks))
+	rows := scoreTable(scores, flags.settings.Disks)
+	if err := flags.show(ctx, a.stdout, rows, scoreFigure(scores, flags.settings.Disks)); err != nil {
+		return err
+	}
+	if err := atomicfile.Write(ctx, stem+".csv", func(w io.Writer) error { return rows.Write(w, table.CSV) }); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "wrote %s, %s.csv and %s\n", flags.output, stem, strings.Join(flags.plots, ", "))
+	return nil
 }
 
 func (a *app) score(ctx context.Context, model *train.Model, most int) ([]train.Score, error) {

@@ -169,15 +169,22 @@ func (f tableFlags) sheet(w io.Writer, format table.Format, specs []*catalog.Spe
 
 // checkPlots finds what would keep a plot from being written, before the long work.
 func (f tableFlags) checkPlots(plan []*catalog.Spec) error {
-	for _, path := range f.plots {
+	if err := checkPlotFiles(f.plots); err != nil {
+		return err
+	}
+	if len(f.plots) > 0 && !slices.ContainsFunc(plan, (*catalog.Spec).HasN) {
+		return errors.New("--plot draws measures over n, but no SPEC has an n")
+	}
+	return nil
+}
+
+func checkPlotFiles(paths []string) error {
+	for _, path := range paths {
 		if _, err := chart.FormatOf(path); err != nil {
 			return err
 		}
 		if err := atomicfile.Check(path); err != nil {
 			return err
-		}
-		if !slices.ContainsFunc(plan, (*catalog.Spec).HasN) {
-			return errors.New("--plot draws measures over n, but no SPEC has an n")
 		}
 	}
 	return nil
