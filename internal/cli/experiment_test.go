@@ -45,10 +45,10 @@ func TestARunSurvivesAKill(t *testing.T) {
 	line := "run prompts.jsonl --model m --jobs 1 --url " + server.URL
 	process := exec.Command("tczero", strings.Fields("experiment "+line)...)
 	require.NoError(t, process.Start())
-	go func() { stalled <- fmt.Errorf("the run ended: %v", process.Wait()) }()
+	go func() { stalled <- fmt.Errorf("the run ended: %w", process.Wait()) }()
 	require.NoError(t, <-stalled)
 	require.NoError(t, process.Process.Kill())
-	<-stalled
+	require.ErrorContains(t, <-stalled, "the run ended")
 
 	status, _, stderr := runExperiment(t, line+" --max-requests 1")
 	assert.Equal(t, 3, status)

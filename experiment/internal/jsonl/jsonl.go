@@ -35,7 +35,7 @@ func Each(r io.Reader, limits circuit.Limits, visit func(number int, line []byte
 				return err
 			}
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
