@@ -188,7 +188,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		sizes[slices.IndexFunc(counts, func(count int) bool { return count > 0 })]++
 		space := newSpace(t, text, n)
 		if seed%2 == 1 {
-			space.Handicap(seed%8 == 1)
+			space.EmptySample()
 		}
 		questions := []func(){
 			func() { requireSmallest(t, space, smallest, text) },

@@ -27,7 +27,7 @@ func (s *Space) Count(ctx context.Context, size int) (Count, error) {
 	}
 	count := Count{Size: size}
 	kept := newSet(s.bits)
-	var broken set
+	var now standing
 	var choose func(from, missing int) error
 	choose = func(from, missing int) (err error) {
 		if missing > 0 {
@@ -39,7 +39,7 @@ func (s *Space) Count(ctx context.Context, size int) (Count, error) {
 			return err
 		}
 		count.Choices++
-		if broken = s.rules.broken(broken, kept); broken.first() >= 0 {
+		if s.rules.assess(&now, kept); now.broken.first() >= 0 {
 			return ctx.Err()
 		}
 		ok, err := s.accept(ctx, kept)

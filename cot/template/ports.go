@@ -8,20 +8,24 @@ import (
 	"github.com/tczero/tczero/circuit"
 )
 
-var errReplay = errors.New("internal error: a counterexample about the notes does not replay")
+var (
+	errReplay   = errors.New("internal error: a counterexample about the notes does not replay")
+	errUnproved = errors.New("internal error: a step of a choice was neither proved nor refuted")
+)
 
 // ports are the wires of a circuit by their roles. Inside this package bits count from 0.
 //
 // Step t, from 1 to n, reads symbol t and writes notes[t]. The last step, n+1, reads
 // nothing and writes the answer.
 type ports struct {
-	circuit *circuit.Circuit
-	limits  circuit.Limits
-	w       circuit.Port
-	answer  circuit.Port
-	symbols [][]circuit.Wire // symbols[t-1] are the wires of symbol t
-	notes   [][]circuit.Wire // by t, then by bit
-	bits    int
+	circuit  *circuit.Circuit
+	limits   circuit.Limits
+	w        circuit.Port
+	answer   circuit.Port
+	symbols  [][]circuit.Wire // symbols[t-1] are the wires of symbol t
+	symbolOf []int            // by element of w, the number of its symbol
+	notes    [][]circuit.Wire // by t, then by bit
+	bits     int
 }
 
 func (p *ports) last() int { return len(p.symbols) + 1 }
@@ -54,6 +58,7 @@ func readPorts(c *circuit.Circuit, limits circuit.Limits) (*ports, error) {
 		}
 		last := len(p.symbols) - 1
 		p.symbols[last] = append(p.symbols[last], element.Wires...)
+		p.symbolOf = append(p.symbolOf, last+1)
 	}
 	return p, p.readNotes(note)
 }
@@ -90,10 +95,36 @@ func (p *ports) values(input []bool) circuit.Values {
 // answerWires returns the wires of the answer. Answers are equal just when these are.
 func (p *ports) answerWires() []circuit.Wire { return circuit.PortWires([]circuit.Port{p.answer}) }
 
-// A digit of w is a free choice: a one-hot element, or one wire of any other.
+// wiresOf returns the wires that a goal is about.
+func (p *ports) wiresOf(g goal) []circuit.Wire {
+	if g.step == p.last() {
+		return p.answerWires()
+	}
+	return p.notes[g.step][g.bit : g.bit+1]
+}
+
+// symbolAt returns the wires of the symbol that a step reads.
+func (p *ports) symbolAt(step int) []circuit.Wire {
+	if step == p.last() {
+		return nil
+	}
+	return p.symbols[step-1]
+}
+
+// notesOf returns the wires of some bits after t symbols.
+func (p *ports) notesOf(t int, bits set) []circuit.Wire {
+	var wires []circuit.Wire
+	for bit := range bits.all() {
+		wires = append(wires, p.notes[t][bit])
+	}
+	return wires
+}
+
+// An inputDigit is a free choice in w: a one-hot element, or one wire of any other.
 type inputDigit struct {
 	wires  []circuit.Wire
 	oneHot bool
+	symbol int // the number of the symbol that it is part of
 }
 
 func (d inputDigit) radix() int {
@@ -114,13 +145,13 @@ func (d inputDigit) set(sim *circuit.Simulator, lane, value int) {
 
 func (p *ports) digits() []inputDigit {
 	var digits []inputDigit
-	for _, element := range p.w.Elements {
+	for k, element := range p.w.Elements {
 		if p.w.Coding == circuit.OneHot {
-			digits = append(digits, inputDigit{element.Wires, true})
+			digits = append(digits, inputDigit{element.Wires, true, p.symbolOf[k]})
 			continue
 		}
 		for wire := range slices.Chunk(element.Wires, 1) {
-			digits = append(digits, inputDigit{wires: wire})
+			digits = append(digits, inputDigit{wire, false, p.symbolOf[k]})
 		}
 	}
 	return digits

@@ -30,10 +30,7 @@ func (s *Space) Ratio(ctx context.Context, keep []int) (Ratio, error) {
 	if err != nil {
 		return Ratio{}, err
 	}
-	var final []circuit.Wire
-	for bit := range kept.all() {
-		final = append(final, s.notes[s.last()-1][bit])
-	}
+	final := s.notesOf(s.last()-1, kept)
 	b, total := s.newBatch(final), 1
 	for _, digit := range b.digits {
 		if total *= digit.radix(); total > MaxInputs {

@@ -1,10 +1,5 @@
 package template
 
-import (
-	"context"
-	"time"
-)
-
 // A rule says that a sufficient choice has one of the bits in needs, if it has one of
 // those in when. If when is nil, that goes for every choice.
 type rule struct{ when, needs set }
@@ -41,16 +36,30 @@ func (r *rules) add(added rule) {
 	}
 }
 
-// broken returns the numbers of the rules that a choice breaks, in the memory of buffer.
-func (r *rules) broken(buffer, kept set) set {
-	buffer = append(buffer[:0], r.always...)
+// A standing is how a choice fares under the rules known when it was taken.
+type standing struct {
+	known        int
+	binding, met set
+	broken       set // the binding rules that are not met
+}
+
+// assess takes the standing of a choice afresh.
+func (r *rules) assess(s *standing, kept set) {
+	s.known, s.binding = len(r.list), append(s.binding[:0], r.always...)
+	s.met = append(s.met[:0], make(set, len(r.always))...)
 	for bit := range kept.all() {
-		buffer.or(r.triggers[bit])
+		s.binding.or(r.triggers[bit])
+		s.met.or(r.meets[bit])
 	}
-	for bit := range kept.all() {
-		buffer.andNot(r.meets[bit])
-	}
-	return buffer
+	s.broken = append(s.broken[:0], s.binding...).andNot(s.met)
+}
+
+// advance takes the standing of a choice from that without one of its bits, which must be up to date.
+func (r *rules) advance(s, without *standing, bit int) {
+	s.known = without.known
+	s.binding = append(s.binding[:0], without.binding...).or(r.triggers[bit])
+	s.met = append(s.met[:0], without.met...).or(r.meets[bit])
+	s.broken = append(s.broken[:0], s.binding...).andNot(s.met)
 }
 
 // replaces reports whether a choice that keeps the rules still does with a in place of b.
@@ -69,53 +78,4 @@ func (r *rules) ban(banned set) {
 			}
 		}
 	}
-}
-
-// accept reports whether a choice is sufficient, and learns a rule that it breaks if not.
-func (s *Space) accept(ctx context.Context, kept set) (bool, error) {
-	found, err := s.refute(ctx, kept)
-	if found == nil {
-		return err == nil, err
-	}
-	if found, err = s.tighten(ctx, found, kept); err != nil {
-		return false, err
-	}
-	learnt := rule{needs: found.apart(found.step - 1)}
-	if found.step != s.last() {
-		learnt.when = found.apart(found.step).andNot(learnt.needs)
-	}
-	s.rules.add(learnt)
-	return false, nil
-}
-
-// tightening is the longest that the prover may take to drop one bit from a rule.
-const tightening = 10 * time.Millisecond
-
-// tighten returns a pair for the same goal, also confused by kept, that few bits tell
-// apart. The fewer they are, the more choices its rule excludes.
-func (s *Space) tighten(ctx context.Context, found *pair, kept set) (*pair, error) {
-	order := s.sample.rng.Perm(s.bits)
-	t := s.sample.tangle(found.goal, kept)
-	for _, bit := range order {
-		if rest := t.split(bit); rest.groups != nil {
-			t = rest
-		}
-	}
-	found = t.pair()
-	for _, bit := range order {
-		apart := found.apart(found.step - 1)
-		if !apart.has(bit) {
-			continue
-		}
-		given := fullSet(s.bits).andNot(apart)
-		given.add(bit)
-		witness, settled, err := s.prover.try(ctx, found.goal, given, tightening)
-		if err != nil || !settled {
-			return found, err
-		}
-		if witness != nil {
-			found = s.sample.adopt(found.goal, witness)
-		}
-	}
-	return found, nil
 }

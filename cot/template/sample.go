@@ -10,9 +10,23 @@ import (
 
 // A run is what the circuit does on one input of its domain.
 type run struct {
-	input  []bool
-	notes  []set // by t
-	answer int   // the same for equal answers
+	input   []bool
+	symbols []int // by step, a number that is the same for equal symbols
+	notes   []set // by t
+	answer  int   // the same for equal answers
+}
+
+// apart returns the bits on which two runs differ after t symbols.
+func (r *run) apart(other *run, t int) set { return slices.Clone(r.notes[t]).xor(other.notes[t]) }
+
+// agrees reports whether two runs have the same values of some bits after t symbols.
+func (r *run) agrees(other *run, t int, bits set) bool {
+	for k, word := range bits {
+		if word&(r.notes[t][k]^other.notes[t][k]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // differs reports whether two runs differ on a goal.
@@ -29,16 +43,13 @@ type pair struct {
 	runs [2]*run
 }
 
-// apart returns the bits on which the runs differ after t symbols.
-func (p *pair) apart(t int) set { return slices.Clone(p.runs[0].notes[t]).xor(p.runs[1].notes[t]) }
-
-// A sample is some runs. It refutes most choices without a call to the prover, and
-// never accepts one.
+// A sample is some runs. It refutes most choices without a call to the prover.
 type sample struct {
 	*ports
-	rng     *rand.Rand
-	inputs  map[string]*run
-	numbers [2]map[string]int // of symbols, and of answers
+	rng              *rand.Rand
+	batch            *batch
+	inputs           map[string]*run
+	letters, answers map[string]int // a number for each symbol and each answer seen
 	// bySymbol holds, for each step, the runs by the symbol that it reads.
 	bySymbol [][][]*run
 }
@@ -51,11 +62,11 @@ const (
 func newSample(ctx context.Context, p *ports) (*sample, error) {
 	s := &sample{
 		ports: p, rng: rand.New(rand.NewPCG(1, 1)), inputs: map[string]*run{},
-		numbers: [2]map[string]int{{}, {}}, bySymbol: make([][][]*run, p.last()+1),
+		letters: map[string]int{}, answers: map[string]int{}, bySymbol: make([][][]*run, p.last()+1),
 	}
-	b := p.newBatch(slices.Concat(p.notes...))
+	s.batch = p.newBatch(slices.Concat(p.notes...))
 	count := min(mostRuns, mostNoteBits/(p.last()*max(p.bits, 64)))
-	return s, b.each(ctx, count, s.drawer(b.digits), func(bit func(circuit.Wire) bool) { s.add(bit) })
+	return s, s.batch.each(ctx, count, s.drawer(s.batch.digits), func(bit func(circuit.Wire) bool) { s.add(bit) })
 }
 
 // drawer returns a source of inputs. Some lean to one symbol, which reaches the ends of
@@ -87,31 +98,37 @@ func (s *sample) drawer(digits []inputDigit) func() []int {
 
 // add returns the run on which the wires have the given values, adding it if it is new.
 func (s *sample) add(bit func(circuit.Wire) bool) *run {
-	wires := circuit.PortWires(s.circuit.Inputs())
-	key := string(pack(nil, wires, bit))
+	key := string(pack(nil, circuit.PortWires(s.circuit.Inputs()), bit))
 	if r, ok := s.inputs[key]; ok {
 		return r
 	}
-	r := &run{answer: number(s.numbers[1], pack(nil, s.answerWires(), bit))}
+	r := s.newRun(bit)
 	s.inputs[key] = r
-	for _, wire := range wires {
-		r.input = append(r.input, bit(wire))
+	for step, symbol := range r.symbols {
+		for len(s.bySymbol[step]) <= symbol {
+			s.bySymbol[step] = append(s.bySymbol[step], nil)
+		}
+		s.bySymbol[step][symbol] = append(s.bySymbol[step][symbol], r)
 	}
-	r.notes = slices.Collect(slices.Chunk(make(set, len(s.notes)*len(newSet(s.bits))), len(newSet(s.bits))))
+	return r
+}
+
+func (s *sample) newRun(bit func(circuit.Wire) bool) *run {
+	r := &run{symbols: make([]int, s.last()+1), answer: number(s.answers, pack(nil, s.answerWires(), bit))}
+	for k, wires := range s.symbols {
+		r.symbols[k+1] = number(s.letters, pack(nil, wires, bit))
+		for _, wire := range wires {
+			r.input = append(r.input, bit(wire))
+		}
+	}
+	words := len(newSet(s.bits))
+	r.notes = slices.Collect(slices.Chunk(make(set, len(s.notes)*words), words))
 	for t, row := range s.notes {
 		for b, wire := range row {
 			if bit(wire) {
 				r.notes[t].add(b)
 			}
 		}
-		symbol := 0
-		if t < len(s.symbols) {
-			symbol = number(s.numbers[0], pack(nil, s.symbols[t], bit))
-		}
-		for len(s.bySymbol[t+1]) <= symbol {
-			s.bySymbol[t+1] = append(s.bySymbol[t+1], nil)
-		}
-		s.bySymbol[t+1][symbol] = append(s.bySymbol[t+1][symbol], r)
 	}
 	return r
 }
@@ -121,67 +138,4 @@ func number(numbers map[string]int, key []byte) int {
 		numbers[string(key)] = len(numbers)
 	}
 	return numbers[string(key)]
-}
-
-// answers returns the number of different answers seen.
-func (s *sample) answers() int { return len(s.numbers[1]) }
-
-// adopt adds the inputs that the prover found.
-func (s *sample) adopt(g goal, w *witness) *pair {
-	return &pair{g, [2]*run{s.add(w[0]), s.add(w[1])}}
-}
-
-// A tangle is the groups of runs that a step cannot tell apart, although each holds
-// two that differ on its goal.
-type tangle struct {
-	goal
-	groups [][]*run
-}
-
-// tangle returns what the symbol and the given bits leave confused.
-func (s *sample) tangle(g goal, given set) tangle {
-	t := tangle{goal: g}
-	for _, group := range s.bySymbol[g.step] {
-		t.addGroup(slices.Clone(group))
-	}
-	if g.step != s.last() && given.has(g.bit) {
-		t = t.split(g.bit) // most likely to leave nothing
-	}
-	for bit := range given.all() {
-		t = t.split(bit)
-	}
-	return t
-}
-
-func (t *tangle) addGroup(group []*run) {
-	if len(group) > 1 && slices.ContainsFunc(group, func(r *run) bool { return r.differs(group[0], t.goal) }) {
-		t.groups = append(t.groups, group)
-	}
-}
-
-// split returns what is left when one more bit is given. It reorders t's groups within themselves.
-func (t tangle) split(bit int) tangle {
-	rest := tangle{goal: t.goal}
-	for _, group := range t.groups {
-		ones := 0
-		for k, r := range group {
-			if r.notes[t.step-1].has(bit) {
-				group[ones], group[k] = r, group[ones]
-				ones++
-			}
-		}
-		rest.addGroup(group[:ones])
-		rest.addGroup(group[ones:])
-	}
-	return rest
-}
-
-// pair returns two confused runs, or nil.
-func (t tangle) pair() *pair {
-	if len(t.groups) == 0 {
-		return nil
-	}
-	group := t.groups[0]
-	other := slices.IndexFunc(group, func(r *run) bool { return r.differs(group[0], t.goal) })
-	return &pair{t.goal, [2]*run{group[0], group[other]}}
 }

@@ -30,6 +30,15 @@ func (s set) len() int {
 	return total
 }
 
+// lenIn returns the number of members that other has too.
+func (s set) lenIn(other set) int {
+	total := 0
+	for k, word := range s {
+		total += bits.OnesCount64(word & other[k])
+	}
+	return total
+}
+
 // first returns the least member, or -1.
 func (s set) first() int {
 	for k := range s.all() {

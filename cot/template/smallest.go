@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/bits"
-	"slices"
 )
 
 // ErrNoChoice reports that no choice of bits is sufficient.
@@ -15,7 +14,7 @@ var ErrNoChoice = errors.New("no choice of bits is sufficient")
 func (s *Space) Smallest(ctx context.Context) ([]int, error) {
 	banned := newSet(s.bits)
 	// Different answers need different final notes.
-	for size := bits.Len(uint(max(s.sample.answers(), 1) - 1)); size <= s.bits-banned.len(); size++ {
+	for size := bits.Len(uint(max(len(s.sample.answers), 1) - 1)); size <= s.bits-banned.len(); size++ {
 		s.atLeast = max(s.atLeast, size)
 		best, err := s.extend(ctx, newSet(s.bits), banned, size)
 		if err != nil {
@@ -54,76 +53,4 @@ func (s *Space) firstLike(ctx context.Context, best, banned set) ([]int, error) 
 		}
 	}
 	return keep, nil
-}
-
-// extend returns a sufficient choice made of kept and at most room more bits, none of
-// them banned. It returns nil only when the rules show that there is none.
-func (s *Space) extend(ctx context.Context, kept, banned set, room int) (set, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	broken := s.rules.broken(nil, kept)
-	if broken.first() < 0 {
-		if ok, err := s.accept(ctx, kept); err != nil {
-			return nil, err
-		} else if ok {
-			return slices.Clone(kept), nil
-		}
-		broken = s.rules.broken(broken, kept)
-	}
-	banned = slices.Clone(banned)
-	var failed []int
-	for bit := range s.candidates(broken, banned, room).all() {
-		// The rules alone excluded each failed bit, so they exclude any that it can replace.
-		if !slices.ContainsFunc(failed, func(a int) bool { return s.rules.replaces(a, bit) }) {
-			kept.add(bit)
-			found, err := s.extend(ctx, kept, banned, room-1)
-			if kept.remove(bit); found != nil || err != nil {
-				return found, err
-			}
-			failed = append(failed, bit)
-		}
-		banned.add(bit)
-	}
-	return nil, nil
-}
-
-// candidates returns bits of which one must be added to mend the broken rules, or
-// nothing if room more bits cannot mend them all.
-func (s *Space) candidates(broken, banned set, room int) set {
-	if room == 0 {
-		return nil
-	}
-	if room == 1 {
-		common := slices.Clone(s.rules.list[broken.first()].needs).andNot(banned)
-		for k := range broken.all() {
-			if common.and(s.rules.list[k].needs).first() < 0 {
-				break
-			}
-		}
-		return common
-	}
-	// Rules that share no bit take a bit each. The narrowest are picked first.
-	var narrowest set
-	needs := newSet(s.bits)
-	for ; broken.first() >= 0; room-- {
-		best, least := 0, s.bits+1
-		for k := range broken.all() {
-			copy(needs, s.rules.list[k].needs)
-			if width := needs.andNot(banned).len(); width < least {
-				best, least = k, width
-			}
-		}
-		if room == 0 || least == 0 {
-			return nil
-		}
-		copy(needs, s.rules.list[best].needs)
-		for bit := range needs.andNot(banned).all() {
-			broken.andNot(s.rules.meets[bit])
-		}
-		if narrowest == nil {
-			narrowest = slices.Clone(needs)
-		}
-	}
-	return narrowest
 }

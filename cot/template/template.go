@@ -9,7 +9,7 @@
 // Adding a bit can destroy sufficiency, since that bit must be kept up too. So two
 // inputs that a choice confuses do not rule out its subsets. They give a rule: whoever
 // keeps a bit on which they part at this step must keep one that told them apart before.
-// Rules are learnt from sampled inputs and from gini, and only a proof accepts a choice.
+// Rules are learnt from sampled inputs and from the prover, and only a proof accepts a choice.
 package template
 
 import (
@@ -27,9 +27,10 @@ import (
 type Space struct {
 	*ports
 	sample *sample
-	prover *prover
 	rules  *rules
 	proofs *proofs
+	wiring *wiring
+	asked  []int // by step, the questions that went to the prover
 	// atLeast is a proved bound on the size of a sufficient choice.
 	atLeast int
 }
@@ -48,11 +49,8 @@ func NewSpace(ctx context.Context, c *circuit.Circuit, limits circuit.Limits) (*
 	if err := p.checkCausal(ctx); err != nil {
 		return nil, err
 	}
-	s := &Space{ports: p, rules: newRules(p.bits), proofs: newProofs(p)}
+	s := &Space{ports: p, rules: newRules(p.bits), proofs: newProofs(p), wiring: newWiring(p), asked: make([]int, p.last()+1)}
 	if s.sample, err = newSample(ctx, p); err != nil {
-		return nil, err
-	}
-	if s.prover, err = newProver(ctx, p); err != nil {
 		return nil, err
 	}
 	return s, nil
