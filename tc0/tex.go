@@ -16,32 +16,40 @@ import (
 func (f *Family) TeX() string {
 	var out strings.Builder
 	out.WriteString(texFit)
-	display := func(environment string, body box) {
-		fmt.Fprintf(&out, "\\begin{%s}\n  \\tczerofit{%s}\n\\end{%[1]s}\n", environment, body.tex)
+	display := func(environment string, body box, remarks []box) {
+		fitted := `\tczerofit{` + body.tex + "}"
+		if remarks != nil {
+			fitted = `\tczerofor{` + body.tex + "}{" + fence("(", ")", separated(remarks)).tex + "}"
+		}
+		fmt.Fprintf(&out, "\\begin{%s}\n  %s\n\\end{%[1]s}\n", environment, fitted)
 	}
 	var params []box
 	for _, p := range f.Params() {
 		params = append(params, join(symbol(`\quad `, 2), texParam(p)))
 	}
 	if params != nil {
-		display("equation*", join(texWords("parameters"), wrap(params)))
+		display("equation*", join(texWords("parameters"), wrap(params)), nil)
 	}
 	for _, d := range f.decls {
 		switch d.kind {
 		case declParam:
 		case declInput:
-			display("equation*", texStatement(d))
+			display("equation*", texStatement(d), texRemarks(d))
 		default:
-			display("equation", texStatement(d))
+			display("equation", texStatement(d), texRemarks(d))
 		}
 	}
 	return out.String()
 }
 
-// texFit lets TeX, which knows the true widths and the line's, have the last word.
+// texFit lets TeX, which knows the true widths and the line's, have the last word: it
+// gives the ranges a line of their own where they need one, and scales what is still too wide.
 const texFit = `\providecommand{\tczerofit}[1]{\sbox0{$\displaystyle #1$}%
   \ifdefined\resizebox\ifdim\wd0>\dimexpr\linewidth-3em\relax
     \sbox2{\resizebox{\dimexpr\linewidth-3em\relax}{!}{\usebox0}}\sbox0{\usebox2}\fi\fi\usebox0}%
+\providecommand{\tczerofor}[2]{\sbox0{$\displaystyle #1\qquad #2$}%
+  \ifdim\wd0>\dimexpr\linewidth-3em\relax
+    \tczerofit{\begin{aligned}&{}#1\\&\qquad #2\end{aligned}}\else\usebox0\fi}%
 `
 
 func texParam(p Param) box {
@@ -74,14 +82,16 @@ func texStatement(d *decl) box {
 	default:
 		head = join(head, equals, t.value(d.body))
 	}
-	remarks := t.limits(d.ranges)
+	return head
+}
+
+// texRemarks returns the ranges and the coding of a statement.
+func texRemarks(d *decl) []box {
+	remarks := typesetter{}.limits(d.ranges)
 	if d.coding != circuit.Bit {
 		remarks = append(remarks, texCoding(d))
 	}
-	if remarks == nil {
-		return head
-	}
-	return wrap([]box{head, join(symbol(`\qquad `, 4), fence("(", ")", separated(remarks)))})
+	return remarks
 }
 
 func texCoding(d *decl) box {

@@ -52,7 +52,8 @@ func (s Shape) fit(points []Point) Regression {
 		if !inLogs {
 			ys[k] = math.Exp2(ys[k])
 			// The weights must add up to more than 1, since gonum takes them for counts.
-			weights[k] = math.Pow(2*ys[0]/ys[k], 2)
+			ratio := ys[0] / ys[k]
+			weights[k] = 4 * ratio * ratio
 		}
 	}
 	r := Regression{Shape: s}

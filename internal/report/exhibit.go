@@ -12,9 +12,9 @@ import (
 )
 
 // addTable adds a table as data and in the form for print.
-func (e *exhibits) addTable(stem, name string, data, print table.Table) {
+func (e *exhibits) addTable(stem, name string, data, printed table.Table) {
 	e.add(stem+name+".csv", func(w io.Writer) error { return data.Write(w, table.CSV) })
-	e.add(stem+name+".tex", func(w io.Writer) error { return print.Write(w, table.TeX) })
+	e.add(stem+name+".tex", func(w io.Writer) error { return printed.Write(w, table.TeX) })
 }
 
 // addPlot adds a figure of depth and gates as a PDF, and returns its panels for the page.

@@ -89,8 +89,9 @@ func hasHash(path, sum string) bool {
 
 func checkFree(path string, ours bool, sum string) error {
 	switch info, err := os.Lstat(path); {
+	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil
+		return cannotWrite(filepath.Dir(path), err)
 	case info.IsDir():
 		return fmt.Errorf("cannot write %s: it is a directory", path)
 	case !ours && !hasHash(path, sum):

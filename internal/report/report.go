@@ -165,10 +165,8 @@ func (e *exhibits) add(name string, fill func(io.Writer) error) {
 type namer map[string]bool
 
 func (taken namer) stem(text string) string {
-	const longest = 60
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	base := cmp.Or(strings.Join(words, "-"), "circuit")
-	base = strings.TrimLeft(base[max(0, len(base)-longest):], "-")
 	stem := base
 	for k := 2; taken[stem]; k++ {
 		stem = fmt.Sprintf("%s-%d", base, k)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/internal/catalog"
 	"github.com/tczero/tczero/internal/claims"
 	"github.com/tczero/tczero/internal/papertest"
@@ -134,4 +135,16 @@ func checkInBrowser(t *testing.T, page string) {
 	for _, width := range widths {
 		assert.Contains(t, findings, "["+width+" overflow=false verdict=true plots=true fetched=0 scripts=1]")
 	}
+}
+
+func TestWhatCannotBeMeasuredIsANote(t *testing.T) {
+	const text = "version: 1\nclaims:\n  - family: hanoi.move\n    n: 2..9, 500\n    uniform: true\n"
+	file, err := claims.Parse(t.Context(), "claims.yaml", []byte(text), catalog.Catalog{Limits: circuit.Limits{Gates: 300}})
+	require.NoError(t, err)
+	outcomes, err := claims.Run(t.Context(), file, claims.Options{})
+	require.NoError(t, err)
+	files, err := Make(t.Context(), outcomes, Options{})
+	require.NoError(t, err)
+	assert.Contains(t, string(files[Index]), "The measures stop short of n = 500")
+	assert.Contains(t, string(files["hanoi-move-table.csv"]), "hanoi.move,9,9,15,3,29,")
 }

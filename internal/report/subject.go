@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tczero/tczero/circuit"
@@ -52,7 +54,7 @@ func subjectsOf(outcomes []claims.Outcome) (subjects []*subject) {
 		for _, spec := range outcome.Specs {
 			s := byText[spec.Text]
 			if s == nil {
-				s = &subject{Label: spec.Label(), Stem: stems.stem(spec.Text), spec: spec}
+				s = &subject{Label: spec.Label(), Stem: stems.stem(nickname(spec)), spec: spec}
 				byText[spec.Text], subjects = s, append(subjects, s)
 			}
 			s.claimed = append(s.claimed, outcome.Ns...)
@@ -64,6 +66,17 @@ func subjectsOf(outcomes []claims.Outcome) (subjects []*subject) {
 		}
 	}
 	return subjects
+}
+
+// nickname returns the start of a SPEC, without its file's folder and extension.
+func nickname(spec *catalog.Spec) string {
+	const longest = 40
+	name := filepath.Base(spec.Name)
+	if slices.Contains(catalog.Extensions(), strings.ToLower(filepath.Ext(name))) {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	name += strings.TrimPrefix(spec.Text, spec.Name)
+	return name[:min(len(name), longest)]
 }
 
 // study fills in the subject. What cannot be built is a note, since the verdicts stand without it.
@@ -96,7 +109,8 @@ func (s *subject) study(ctx context.Context, limits circuit.Limits) error {
 func (s *subject) measure(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for _, spec := range s.instances() {
+	instances := s.instances()
+	for k, spec := range instances {
 		isClaimed := !s.spec.TakesN() || slices.Contains(s.claimed, *spec.N())
 		const small = 200_000
 		if !isClaimed && len(s.Rows) > 0 && s.Rows[len(s.Rows)-1].Wires > small {
@@ -108,8 +122,13 @@ func (s *subject) measure(ctx context.Context) {
 		case err == nil:
 			s.Rows = append(s.Rows, row.Row)
 			s.consider(row.picture)
-		case isClaimed || ctx.Err() != nil:
-			s.note("The measures stop short of "+instanceName(spec), err)
+		case !isClaimed && ctx.Err() == nil && (len(s.Rows) > 0 || k < len(instances)-1):
+			// A family need not make sense at an n that no claim names.
+		case len(s.Rows) == 0:
+			s.note("Nothing is measured", err)
+			return
+		default:
+			s.note(fmt.Sprintf("The measures stop short of n = %d", *spec.N()), err)
 			return
 		}
 	}
@@ -144,13 +163,6 @@ func (s *subject) consider(p *picture) {
 	if p != nil && (s.Picture == nil || p.Whole() && !p.Crowded() || s.Picture.Gates() == 0) {
 		s.Picture = p
 	}
-}
-
-func instanceName(spec *catalog.Spec) string {
-	if n := spec.N(); n != nil {
-		return fmt.Sprintf("n = %d", *n)
-	}
-	return "the circuit"
 }
 
 func (s *subject) note(what string, err error) {
