@@ -49,7 +49,7 @@ func (b *Banks) Play(move, next Move) error {
 	}
 	b.cross(move)
 	staysAboard := func(p Person) bool {
-		return b.puzzle.Rule == StayAboard && !p.Agent && slices.Contains(move, p) && slices.Contains(next, p)
+		return b.puzzle.Rule == StayAboard && slices.Contains(move, p) && slices.Contains(next, p)
 	}
 	for _, right := range []bool{false, true} {
 		if !b.safe(func(p Person) bool { return b.across[p] == right && !staysAboard(p) }) {

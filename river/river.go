@@ -24,8 +24,8 @@ type Rule int
 const (
 	// Standard lands everyone after every move.
 	Standard Rule = iota
-	// StayAboard leaves in the boat the actors who also ride in the next move. It
-	// allows every solution that Standard does, and more.
+	// StayAboard leaves in the boat whoever also rides in the next move. An agent who
+	// stays there protects nobody on the bank, so it forbids some moves that Standard allows.
 	StayAboard
 )
 

@@ -95,14 +95,34 @@ func TestCountingPairsLosesNothing(t *testing.T) {
 	}
 }
 
-func TestStayingAboardOnlyHelps(t *testing.T) {
-	for n := 1; n <= 9; n++ {
-		for boat := 2; boat <= 7; boat++ {
-			relaxed := Puzzle{n, boat, StayAboard}
-			moves, err := Solve(t.Context(), Puzzle{n, boat, Standard})
-			if length := shortest(t, relaxed); err == nil {
-				assert.LessOrEqual(t, length, len(moves))
-				_, err = NewBanks(relaxed).PlayAll(moves)
+func TestStayingAboardNeverLengthensTheCrossing(t *testing.T) {
+	for n := 1; n <= 12; n++ {
+		for boat := 2; boat <= 12; boat++ {
+			relaxed := shortest(t, Puzzle{n, boat, StayAboard})
+			assert.Positive(t, relaxed)
+			if standard := shortest(t, Puzzle{n, boat, Standard}); standard > 0 {
+				assert.LessOrEqual(t, relaxed, standard)
+			}
+		}
+	}
+}
+
+func TestAgentsStayAboardToo(t *testing.T) {
+	for _, test := range []struct {
+		moves   []Move
+		illegal Rule
+	}{
+		// A_2 lands beside a_1, whose agent stays in the boat.
+		{[]Move{{actor(1), actor(2)}, {actor(2)}, {agent(1), agent(2), actor(2)}, {agent(1), actor(1)}}, StayAboard},
+		// A_2 comes to the bank of a_1, and does not land.
+		{[]Move{{actor(1), actor(2)}, {actor(2)}, {agent(2), actor(2)}, {agent(2), actor(2)}}, Standard},
+	} {
+		for _, rule := range []Rule{Standard, StayAboard} {
+			made, err := NewBanks(Puzzle{2, 3, rule}).PlayAll(test.moves)
+			if rule == test.illegal {
+				assert.Equal(t, UnsafeBank, err)
+				assert.Equal(t, 2, made)
+			} else {
 				assert.NoError(t, err)
 			}
 		}

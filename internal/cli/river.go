@@ -32,7 +32,7 @@ func (f *ruleFlag) Set(text string) (err error) {
 
 func (f *ruleFlag) add(cmd *cobra.Command, usual river.Rule) {
 	f.Rule = usual
-	cmd.Flags().Var(f, "rule", "whether everyone lands after each move, or actors may stay aboard")
+	cmd.Flags().Var(f, "rule", "whether everyone lands after each move, or those who ride again stay aboard")
 }
 
 // maxPlayed keeps play, which looks at every pair after every move, within a few seconds.
