@@ -167,13 +167,17 @@ claims:
     at_most: {depth: 2, gates: 6*n}
     uniform: true
 
-  - name: The schedule is legal if actors may stay aboard, by induction
+  - name: The schedule is legal under the stay-aboard rule, by induction
     holds: river.legal
     n: 1..64
 
   - name: The schedule breaks the standard rule at move 2, and at all moves 2 and 3 modulo 4
     holds: river.breaks
     n: 2..64
+
+  - name: Algorithm 3 is wrong as printed, by three moves after the goal
+    holds: river.overruns
+    n: 1..16, 64
 
   - name: The shortest crossings under the standard rule
     family: river.shortest

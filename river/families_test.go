@@ -44,6 +44,16 @@ func TestFamiliesFollowTheSchedule(t *testing.T) {
 	}
 }
 
+func TestPrintedFamilyFollowsThePrintedSchedule(t *testing.T) {
+	for n := 1; n <= 5; n++ {
+		printed := familytest.Build(t, "river.move.printed", size(n))
+		for k, move := range slices.Collect(river.PrintedSchedule(n)) {
+			riders := ports(n+1, func(p river.Person) bool { return slices.Contains(move, p) })
+			require.Equal(t, riders, familytest.At(t, printed, k+1)+",0", "agent n+1 has no wire")
+		}
+	}
+}
+
 func TestDepth(t *testing.T) {
 	assert.True(t, familytest.Parse(t, "river.move").Shows().Uniform.Shown)
 	assert.Equal(t, 2, familytest.Build(t, "river.move", size(64)).Measure().Depth)

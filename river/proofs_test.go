@@ -16,7 +16,7 @@ func TestMoveEqualsTheLoop(t *testing.T) {
 	}
 }
 
-func TestScheduleIsLegalIfActorsStayAboard(t *testing.T) {
+func TestScheduleIsLegalUnderStayAboard(t *testing.T) {
 	for _, n := range []int{1, 2, 3, 4, 64} {
 		familytest.RequireHolds(t, "river.legal", size(n), nil, lastAgentEarly)
 	}
@@ -38,5 +38,17 @@ func TestScheduleBreaksTheStandardRuleAtMoveTwo(t *testing.T) {
 	relaxed := familytest.Fault{Family: "river.breaks", Old: "aboard = 0", New: "aboard = 1"}
 	for _, n := range []int{2, 3, 64} {
 		familytest.RequireHolds(t, "river.breaks", size(n), nil, relaxed)
+	}
+}
+
+func TestAlgorithmThreeRunsOn(t *testing.T) {
+	for output, fault := range map[string]familytest.Fault{
+		"agrees":       lastAgentEarly,
+		"undoes":       {Family: "river.move.printed", Old: "line[k, 2] + ", New: ""},
+		"names_nobody": {Family: "river.move.printed", Old: " + line[k-1, 4]", New: ""},
+	} {
+		for _, n := range []int{1, 2, 3, 64} {
+			familytest.RequireHolds(t, "river.overruns", size(n), []string{output}, fault)
+		}
 	}
 }
