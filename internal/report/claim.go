@@ -56,13 +56,17 @@ func (c *claim) Sizes() string {
 	return ""
 }
 
-// Witness returns the result that the page explains: the first with the claim's
-// verdict, but of many proofs the last, which is mostly the largest.
-func (c *claim) Witness() claims.Result {
-	if r := c.Decisive(); r.Verdict != claims.Holds || r.Verification != nil && r.Verification.Counterexample != nil {
+// witness returns the result that explains an outcome: the first with its verdict,
+// but of many proofs the last, which is mostly the largest.
+func witness(o claims.Outcome) claims.Result {
+	if r := o.Decisive(); r.Verdict != claims.Holds || hasCounterexample(r) {
 		return r
 	}
-	return c.Results[len(c.Results)-1]
+	return o.Results[len(o.Results)-1]
+}
+
+func hasCounterexample(r claims.Result) bool {
+	return r.Verification != nil && r.Verification.Counterexample != nil
 }
 
 // Domain says on which inputs the claim was decided, and at which n if that matters.
@@ -111,25 +115,28 @@ func (c *claim) Reused() int {
 	return len(slices.DeleteFunc(slices.Clone(c.Results), func(r claims.Result) bool { return !r.Reused }))
 }
 
-// Remarks returns what the results say besides a counterexample's ports.
+// Remarks explains each part of the claim, but leaves a counterexample's ports to their table.
 func (c *claim) Remarks() (remarks []string) {
-	witness := c.Witness()
-	if first := c.Results[0]; first.Part != witness.Part && first.Verdict == witness.Verdict && c.Verdict() == claims.Holds {
-		remarks = labelled(first, first.Detail)
-	}
-	if c.Counterexample() == nil {
-		return append(remarks, labelled(witness, witness.Detail)...)
-	}
-	for _, line := range witness.Detail {
-		if key, _, _ := strings.Cut(line, ":"); !slices.Contains([]string{"input", "left", "right", "outputs"}, key) {
-			remarks = append(remarks, line)
+	var parts []string
+	results := map[string][]claims.Result{}
+	for _, r := range c.Results {
+		if results[r.Part] == nil {
+			parts = append(parts, r.Part)
 		}
+		results[r.Part] = append(results[r.Part], r)
+	}
+	for _, part := range parts {
+		remarks = append(remarks, explain(witness(claims.Outcome{Results: results[part]}))...)
 	}
 	return remarks
 }
 
-func labelled(r claims.Result, lines []string) []string {
-	if lines = slices.Clone(lines); len(lines) > 0 && r.N != nil {
+func explain(r claims.Result) []string {
+	lines := slices.DeleteFunc(slices.Clone(r.Detail), func(line string) bool {
+		key, _, _ := strings.Cut(line, ":")
+		return hasCounterexample(r) && slices.Contains([]string{"input", "left", "right", "outputs"}, key)
+	})
+	if len(lines) > 0 && r.N != nil {
 		lines[0] = fmt.Sprintf("at n = %d: %s", *r.N, lines[0])
 	} else if len(lines) > 0 && r.Part == "text" {
 		lines[0] = "from the text: " + lines[0]
@@ -164,8 +171,8 @@ type outputRow struct {
 
 // Counterexample returns that of the witness, or nil.
 func (c *claim) Counterexample() *counterexample {
-	r := c.Witness()
-	if r.Verification == nil || r.Verification.Counterexample == nil {
+	r := witness(c.Outcome)
+	if !hasCounterexample(r) {
 		return nil
 	}
 	found := r.Verification.Counterexample

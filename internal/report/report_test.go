@@ -40,6 +40,10 @@ claims:
     n: 3
   - family: wide.tc0
     uniform: true
+  - family: hanoi.recursive
+    n: 2..4
+    uniform: true
+    at_most: {depth: 3}
 `
 
 func makeReport(t *testing.T) Files {
@@ -71,8 +75,9 @@ func TestReport(t *testing.T) {
 	t.Run("says all in order", func(t *testing.T) {
 		rest := html.UnescapeString(regexp.MustCompile(`(?s)^.*<main>|<[^>]*>`).ReplaceAllString(page, ""))
 		for _, want := range []string{
-			"5 of 7 claims hold", "refutedA false claim", "undecidedNo time", "holds" + papertest.Hostile, "every n, by its text",
+			"5 of 8 claims hold", "refutedA false claim", "undecidedNo time", "holds" + papertest.Hostile, "every n, by its text",
 			"Domainall inputs", "Counterexample at n = 2", "i=3", "src12", "out of time", "softmax",
+			"from the text: uniform is not shown", "at n = 3: depth is 4",
 			"# </pre><script>", "uniformshown", "Gates per layer", "Growth, fitted to the measured range", "The circuit at n = 4",
 			"hanoi.trace look-up", "Transformerlayers: 4", "true.aag netlist", "× 10", "tczero v9", "tczero report '<claims>' -o out",
 		} {
