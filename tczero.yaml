@@ -245,3 +245,198 @@ claims:
   - name: With one weight changed, the 8-disk transformer is caught
     different: [hanoi.move, "examples/hanoi_move_n8_fault_weight.safetensors:bits=i,fields=disk+src+dst"]
     n: 8
+
+  # Chain of thought
+
+  - name: Parity is in uniform TC0, with depth 2
+    family: cot.parity
+    n: 1..4,35
+    at_most: {depth: 2}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Parity equals its supervised template
+    equivalent: [cot.parity, cot.parity.supervised]
+    n: 1..4,35
+
+  - name: Parity equals its suboptimal template
+    equivalent: [cot.parity, cot.parity.suboptimal]
+    n: 1..4,35
+
+  - name: Even pairs is in uniform TC0, with depth 3
+    family: cot.pairs
+    n: 1..4,25
+    at_most: {depth: 3}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Even pairs equals its supervised template
+    equivalent: [cot.pairs, cot.pairs.supervised]
+    n: 1..4,25
+
+  - name: Even pairs equals its suboptimal template
+    equivalent: [cot.pairs, cot.pairs.suboptimal]
+    n: 1..4,25
+
+  - name: Cycle navigation is in uniform TC0, with depth 2
+    family: cot.cycle
+    n: 1..4,60
+    at_most: {depth: 2}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Cycle navigation equals its supervised template
+    equivalent: [cot.cycle, cot.cycle.supervised]
+    n: 1..4,60
+
+  - name: Cycle navigation equals its suboptimal template
+    equivalent: [cot.cycle, cot.cycle.suboptimal]
+    n: 1..4,60
+
+  - name: Reversal is in uniform TC0, with depth 0
+    family: cot.reverse
+    n: 1..4,25
+    at_most: {depth: 0}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Reversal equals its supervised template
+    equivalent: [cot.reverse, cot.reverse.supervised]
+    n: 1..4,25
+
+  - name: Reversal equals its suboptimal template, once that is repaired
+    equivalent: [cot.reverse, cot.reverse.suboptimal.repaired]
+    n: 1..4,25
+
+  - name: Balance is in uniform TC0, with depth 2
+    family: cot.balance
+    n: 1..4,50
+    at_most: {depth: 2}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Balance equals its supervised template
+    equivalent: [cot.balance, cot.balance.supervised]
+    n: 1..4,50
+
+  - name: Balance equals its suboptimal template
+    equivalent: [cot.balance, cot.balance.suboptimal]
+    n: 1..4,50
+
+  - name: Palindrome checking is in uniform TC0, with depth 2
+    family: cot.palindrome
+    n: 1..5+2,55
+    at_most: {depth: 2}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Palindrome checking equals its supervised template
+    equivalent: [cot.palindrome, cot.palindrome.supervised]
+    n: 1..5+2,55
+
+  - name: Palindrome checking equals its suboptimal template
+    equivalent: [cot.palindrome, cot.palindrome.suboptimal]
+    n: 1..5+2,55
+
+  - name: Odds first is in uniform TC0, with depth 0
+    family: cot.odds
+    n: 1..4,15
+    at_most: {depth: 0}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Odds first equals its supervised template
+    equivalent: [cot.odds, cot.odds.supervised]
+    n: 1..4,15
+
+  - name: Odds first equals its suboptimal template
+    equivalent: [cot.odds, cot.odds.suboptimal]
+    n: 1..4,15
+
+  - name: Sorting is in uniform TC0, with depth 4
+    family: cot.sort
+    n: 1..4,15
+    at_most: {depth: 4}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Sorting equals its supervised template
+    equivalent: [cot.sort, cot.sort.supervised]
+    n: 1..4
+
+  - name: Sorting equals its suboptimal template
+    equivalent: [cot.sort, cot.sort.suboptimal]
+    n: 1..4
+
+  - name: Duplication is in uniform TC0, with depth 0
+    family: cot.duplicate
+    n: 1..4,70
+    at_most: {depth: 0}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Duplication equals its supervised template
+    equivalent: [cot.duplicate, cot.duplicate.supervised]
+    n: 1..4,70
+
+  - name: Duplication equals its suboptimal template
+    equivalent: [cot.duplicate, cot.duplicate.suboptimal]
+    n: 1..4,70
+
+  - name: Arithmetic without brackets is in uniform TC0, with depth 4
+    family: cot.arithmetic
+    n: 1..5+2,11
+    at_most: {depth: 4}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: Arithmetic without brackets equals the loop
+    equivalent: [cot.arithmetic, cot.arithmetic.sequential]
+    n: 1..5+2,11
+
+  - name: The stack task is in uniform TC0, with depth 5
+    family: cot.stack
+    n: 1..4,12
+    at_most: {depth: 5}
+    uniform: true
+    polynomial_in_input: true
+
+  - name: The stack task equals the loop
+    equivalent: [cot.stack, cot.stack.sequential]
+    n: 1..4,12
+
+  - name: The suboptimal template for reversal is wrong as printed
+    different: [cot.reverse, cot.reverse.suboptimal]
+    n: 2
+
+  - name: The suboptimal template for odds first is wrong if places count from 1
+    different: [cot.odds, cot.odds.suboptimal.from1]
+    n: 2
+
+  - name: The suboptimal template for sorting is wrong if places count from 0
+    different: [cot.sort, cot.sort.suboptimal.from0]
+    n: 2
+
+  - name: The suboptimal template for palindromes is wrong if its step is done once
+    different: [cot.palindrome, cot.palindrome.suboptimal.once]
+    n: 5
+
+  - name: For parity, one bit is enough to write down
+    template: examples/templates/parity.tc0
+    sufficient: [4]
+    n: 1..8,35
+
+  - name: Writing down a second bit can spoil that
+    template: examples/templates/parity.tc0
+    insufficient: [3, 4]
+    n: 5..8,35
+
+  - name: Cycle navigation needs three bits
+    template: examples/templates/cycle.tc0
+    smallest: 3
+    n: 2..6,24
+
+  - name: Balance needs five of the example's bits at length 24
+    template: examples/templates/balance.tc0
+    smallest: 5
+    n: 24

@@ -71,9 +71,11 @@ func (q Question) ask(ctx context.Context, space *template.Space, r *Result) (er
 		}
 		return err
 	case q.Keep != nil:
-		r.Keep, r.Verdict = q.Keep, Sufficient
+		r.Keep = q.Keep
 		if r.Counterexample, err = space.Check(ctx, q.Keep); r.Counterexample != nil {
 			r.Verdict = Insufficient
+		} else if err == nil {
+			r.Verdict = Sufficient
 		}
 	default:
 		err = search(ctx, space, r)
@@ -114,7 +116,7 @@ func ParseChoice(text string) ([]int, error) {
 	}
 	bits, err := span.Parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("expected bits numbered from 1, as in 1,4 or 2..5, or %s: %w", noBits, err)
+		return nil, fmt.Errorf("expected bits numbered from 1, as in 1,4 or 2..5, or %s", noBits)
 	}
 	slices.Sort(bits)
 	return bits, nil
