@@ -48,7 +48,7 @@ type sample struct {
 	*ports
 	rng              *rand.Rand
 	batch            *batch
-	inputs           map[string]*run
+	inputs           map[string]bool
 	letters, answers map[string]int // a number for each symbol and each answer seen
 	// bySymbol holds, for each step, the runs by the symbol that it reads.
 	bySymbol [][][]*run
@@ -61,12 +61,12 @@ const (
 
 func newSample(ctx context.Context, p *ports) (*sample, error) {
 	s := &sample{
-		ports: p, rng: rand.New(rand.NewPCG(1, 1)), inputs: map[string]*run{},
+		ports: p, rng: rand.New(rand.NewPCG(1, 1)), inputs: map[string]bool{},
 		letters: map[string]int{}, answers: map[string]int{}, bySymbol: make([][][]*run, p.last()+1),
 	}
 	s.batch = p.newBatch(slices.Concat(p.notes...))
 	count := min(mostRuns, mostNoteBits/(p.last()*max(p.bits, 64)))
-	return s, s.batch.each(ctx, count, s.drawer(s.batch.digits), func(bit func(circuit.Wire) bool) { s.add(bit) })
+	return s, s.batch.each(ctx, count, s.drawer(s.batch.digits), s.add)
 }
 
 // drawer returns a source of inputs. Some lean to one symbol, which reaches the ends of
@@ -96,21 +96,20 @@ func (s *sample) drawer(digits []inputDigit) func() []int {
 	}
 }
 
-// add returns the run on which the wires have the given values, adding it if it is new.
-func (s *sample) add(bit func(circuit.Wire) bool) *run {
+// add adds the run on which the wires have the given values, if it is new.
+func (s *sample) add(bit func(circuit.Wire) bool) {
 	key := string(pack(nil, circuit.PortWires(s.circuit.Inputs()), bit))
-	if r, ok := s.inputs[key]; ok {
-		return r
+	if s.inputs[key] {
+		return
 	}
 	r := s.newRun(bit)
-	s.inputs[key] = r
+	s.inputs[key] = true
 	for step, symbol := range r.symbols {
 		for len(s.bySymbol[step]) <= symbol {
 			s.bySymbol[step] = append(s.bySymbol[step], nil)
 		}
 		s.bySymbol[step][symbol] = append(s.bySymbol[step][symbol], r)
 	}
-	return r
 }
 
 func (s *sample) newRun(bit func(circuit.Wire) bool) *run {
