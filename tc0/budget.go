@@ -3,6 +3,7 @@ package tc0
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/tczero/tczero/circuit"
 )
@@ -12,8 +13,9 @@ const (
 	probeCount = 16      // a loop of fewer rounds is not worth probing
 )
 
-// probePlaces are where a loop is sampled, in hundredths of its length.
-var probePlaces = [...]int64{51, 29, 71, 11, 89}
+// probePlaces are where a loop is sampled, as parts of its length. They are far from
+// round numbers, so that the samples do not fall in with a pattern such as k % 1000 < 2.
+var probePlaces = [...]float64{math.Pi / 6, math.Log10E / 1.5, math.Sqrt2 / 2, math.E / 24, math.SqrtPi / 2}
 
 // A run is what a family shares with those that it uses during one build.
 type run struct {
@@ -47,6 +49,9 @@ func (m *machine) poll(e *expr) {
 	if err := m.ctx.Err(); err != nil {
 		m.refuse(e, err, "evaluation stopped")
 	}
+	if m.steps > largeBuild {
+		m.lookAhead()
+	}
 	m.nextPoll = min(m.steps+pollSteps, m.ceiling+1)
 }
 
@@ -73,8 +78,8 @@ func (m *machine) foresees(rounds int64, round func(k int64)) bool {
 	share := (m.ceiling-m.steps)/rounds + 1
 	var total, heavy int64
 	for k, place := range probePlaces {
-		// Mixing odd and even rounds keeps the sample from falling in with a pattern.
-		at := (rounds/100*place+rounds%100*place/100)&^1 | int64(k&1)
+		// Mixing odd and even rounds covers the commonest pattern for certain.
+		at := int64(float64(rounds)*place)&^1 | int64(k&1)
 		cost := m.probe(2*share, func() { round(at) })
 		if cost == 2*share {
 			heavy++

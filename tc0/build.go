@@ -9,6 +9,7 @@ import (
 // build makes every element of every block, whether or not an output reads it.
 func (m *machine) build() {
 	m.builder = circuit.NewBuilder(m.ctx, m.limits)
+	m.mayLookAhead = true
 	m.layOutBlocks()
 	for _, d := range m.order {
 		if d.isBlock() && d.body != nil {
@@ -47,6 +48,9 @@ func (m *machine) layOutBlocks() {
 			// An element may be a mere name for another, so blocks together get some slack.
 			others += m.measure(d.place(), d.ranges, min(m.limits.Gates, m.limits.Gates-others/4))
 		}
+	}
+	if inputs+others > largeBuild {
+		m.lookAhead()
 	}
 	for _, d := range m.decls {
 		if d.isBlock() {

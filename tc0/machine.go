@@ -41,6 +41,8 @@ type machine struct {
 	owners []owner // if asked for
 	sketch *sketch // set when one gate is wanted without its circuit
 	newest int     // the highest node so far
+
+	mayLookAhead bool // a circuit is being built, and its size has not been forecast
 }
 
 func newMachine(f *Family, r *run) *machine {
