@@ -26,6 +26,9 @@ type Bound struct {
 	Margin float64
 	// Reason says why the bound does not hold.
 	Reason string
+	// CloseCall, if set, is an input of the domain on which the winning class leads by
+	// too little for the bound. If the softmax model errs anywhere, it is likely to there.
+	CloseCall circuit.Values
 }
 
 func (b Bound) String() string {
@@ -82,18 +85,23 @@ func (x *extractor) bound(domain *circuit.Circuit, limits circuit.Limits) (bound
 	}
 	if x.model.Numerical() {
 		bound.Margin = Tolerance
-	} else if bound.Margin, err = x.provedMargin(scores, bound.Error, domain, limits); err != nil {
+	} else if bound.Margin, bound.CloseCall, err = x.provedMargin(scores, bound.Error, domain, limits); err != nil {
 		return Bound{}, err
 	}
-	if bound.Holds = bound.Error < bound.Margin; !bound.Holds {
-		bound.Reason = fmt.Sprintf("the bound on the softmax error, %.2g, is not under the output margin", roundUp(bound.Error))
+	if bound.Holds = bound.Error < bound.Margin; bound.Holds {
+		return bound, nil
+	}
+	bound.Reason = fmt.Sprintf("the bound on the softmax error, %.2g, is not under the output margin", roundUp(bound.Error))
+	if bound.CloseCall != nil {
+		bound.Reason += " on " + bound.CloseCall.String()
 	}
 	return bound, nil
 }
 
-// provedMargin returns a margin above the error that holds on the whole domain, or 0.
-// It tries the margin of one-hot scores first, and ends with the least that is of use.
-func (x *extractor) provedMargin(scores [][]quantity, distance float64, domain *circuit.Circuit, limits circuit.Limits) (float64, error) {
+// provedMargin returns a margin above the error that holds on the whole domain, or else
+// 0 and perhaps an input that has none. It tries the margin of one-hot scores first,
+// and ends with the least that is of use.
+func (x *extractor) provedMargin(scores [][]quantity, distance float64, domain *circuit.Circuit, limits circuit.Limits) (float64, circuit.Values, error) {
 	_, exponent := math.Frexp(max(distance, 0x1p-60))
 	leastUseful := math.Ldexp(1, exponent)
 	var claims []claim
@@ -105,17 +113,26 @@ func (x *extractor) provedMargin(scores [][]quantity, distance float64, domain *
 	}
 	c, err := x.builder.Build(circuit.Model)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	if last := claims[len(claims)-1]; last.met == circuit.True {
-		return last.margin, nil // the tables show it, and the prover is spared
+		return last.margin, nil, nil // the tables show it, and the prover is spared
 	}
+	var closeCall circuit.Values
 	for _, claim := range claims {
-		if proved, err := alwaysSet(x.ctx, c, claim.met, domain, limits); proved || err != nil {
-			return claim.margin, err
+		if claim.met == circuit.False {
+			continue
+		}
+		switch result, err := alwaysSet(x.ctx, c, claim.met, domain, limits); {
+		case err != nil:
+			return 0, nil, err
+		case result.Verdict == sat.Proved:
+			return claim.margin, nil, nil
+		case result.Verdict == sat.Refuted:
+			closeCall = result.Counterexample.Inputs
 		}
 	}
-	return 0, nil
+	return 0, closeCall, x.ctx.Err()
 }
 
 // claim builds the wire that is 1 when every position has the given margin. The
@@ -147,27 +164,20 @@ func (x *extractor) claim(scores [][]quantity, margin float64) claim {
 	return claim{shown, x.builder.And(met...)}
 }
 
-// alwaysSet reports whether a wire of c is 1 on every input that domain assumes.
-func alwaysSet(ctx context.Context, c *circuit.Circuit, wire circuit.Wire, domain *circuit.Circuit, limits circuit.Limits) (bool, error) {
-	if wire == circuit.True || wire == circuit.False {
-		return wire == circuit.True, nil
-	}
+// alwaysSet asks whether a wire of c is 1 on every input that domain assumes.
+func alwaysSet(ctx context.Context, c *circuit.Circuit, wire circuit.Wire, domain *circuit.Circuit, limits circuit.Limits) (sat.Result, error) {
 	if !narrows(domain) {
 		domain = c
 	}
 	left, err := withOutput(ctx, c, wire, limits)
 	if err != nil {
-		return false, err
+		return sat.Result{}, err
 	}
 	right, err := withOutput(ctx, domain, circuit.True, limits)
 	if err != nil {
-		return false, err
+		return sat.Result{}, err
 	}
-	result, err := sat.Equivalent(ctx, left, right, sat.Options{Limits: limits})
-	if err == nil && result.Verdict == sat.Undecided {
-		err = ctx.Err()
-	}
-	return result.Verdict == sat.Proved, err
+	return sat.Equivalent(ctx, left, right, sat.Options{Limits: limits})
 }
 
 // narrows reports whether a circuit's assumptions may leave inputs out.

@@ -14,8 +14,8 @@ import (
 	"github.com/tczero/tczero/sat"
 )
 
-// MaxCompared is the size of the largest domain that [View.Compare] runs in full.
-const MaxCompared = 1 << 17
+// maxCompared is the size of the largest domain that [View.Compare] runs in full.
+const maxCompared = 1 << 17
 
 const (
 	samples     = 1 << 11 // inputs tried in a larger domain
@@ -45,7 +45,7 @@ type Difference struct{ Inputs, Forward, Other circuit.Values }
 
 // Compare runs the forward pass and other, on all cores, and judges their outputs as
 // [View.Agree] does. It runs every input that domain assumes if there are at most
-// [MaxCompared], and otherwise seeded samples, which can only find a difference.
+// 2^17, and otherwise seeded samples, which can only find a difference.
 // A nil domain stands for all inputs. An empty one is [sat.ErrEmptyDomain].
 func (v *View) Compare(ctx context.Context, domain *circuit.Circuit, outputs []string, other Evaluator) (Comparison, error) {
 	group, running := errgroup.WithContext(ctx)
@@ -122,5 +122,5 @@ func (s *search) listable() bool {
 		space *= float64(len(slot))
 	}
 	size := 0
-	return space <= MaxCompared || s.run(walk{inOrder, func() bool { size++; return size <= MaxCompared }, maxListWork})
+	return space <= maxCompared || s.run(walk{inOrder, func() bool { size++; return size <= maxCompared }, maxListWork})
 }

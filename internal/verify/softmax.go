@@ -112,13 +112,20 @@ func (q *question) checkModelNames() error {
 	return q.locate(errors.New("a model's ports cannot be renamed by position; put it on the left, or name them with bits= and fields="))
 }
 
-// softParty returns the index of a party that is a softmax model, or -1.
+func (p party) isApproximate() bool { return p.soft != nil && p.soft.Model().Numerical() }
+
+// softParty returns the index of a party that is a softmax model, or -1. That party
+// judges whether two answers agree, so one whose numbers are approximate comes first.
 func (t *trial) softParty() int {
+	if k := slices.IndexFunc(t.parties[:], party.isApproximate); k >= 0 {
+		return k
+	}
 	return slices.IndexFunc(t.parties[:], func(p party) bool { return p.soft != nil })
 }
 
 func (t *trial) carryProof(ctx context.Context, limits circuit.Limits) (outcome, error) {
 	proved := outcome{verdict: sat.Proved}
+	apart := 0.0 // the numbers of two models may stray in opposite directions
 	for k, p := range t.parties {
 		if p.soft == nil {
 			continue
@@ -127,10 +134,21 @@ func (t *trial) carryProof(ctx context.Context, limits circuit.Limits) (outcome,
 		if err != nil {
 			return outcome{}, fmt.Errorf("%s: %w", p.name, err)
 		}
+		if bound.CloseCall != nil {
+			if out, err := t.replay(ctx, bound.CloseCall); err != nil || out.verdict == sat.Refuted {
+				return out, err
+			}
+		}
 		if !bound.Holds {
 			return t.carryProofByRunning(ctx, bound.Reason)
 		}
+		if p.isApproximate() {
+			apart += bound.Error
+		}
 		proved.evidence = append(proved.evidence, Evidence{Side: p.name, Kind: "bound", Bound: &bound.Error, Margin: &bound.Margin})
+	}
+	if apart >= transformer.Tolerance {
+		return t.carryProofByRunning(ctx, "each side's numbers are within the tolerance of the circuit's, but perhaps not of each other")
 	}
 	return proved, nil
 }

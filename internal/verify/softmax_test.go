@@ -18,7 +18,7 @@ import (
 // anyModel attends to the tokens 1 with the given score, and answers 1 if they get more
 // than 5/8 of the attention. With hard attention that is "some token is 1". With softmax,
 // k ones among n tokens get k e^score / (k e^score + n + 1 - k).
-func anyModel(t *testing.T, score float32) *fstest.MapFile {
+func anyModel(score float32) *transformer.Model {
 	const one, token, share = 0, 1, 2
 	m := &transformer.Model{
 		Vocabulary: []transformer.Symbol{{Text: "0"}, {Text: "1"}, {Text: transformer.BOS}, {Text: transformer.PAD}},
@@ -36,6 +36,65 @@ func anyModel(t *testing.T, score float32) *fstest.MapFile {
 	layer.Output.Weights.Add(0, share, 1)
 	m.Unembed.Add(one, 0, 0.625)
 	m.Unembed.Add(share, 1, 1)
+	return m
+}
+
+// leakyModel outputs the number 1 with hard attention. With softmax it strays by the given factor times at most 20 e^-15.
+func leakyModel(factor float32) *transformer.Model {
+	const one, isBOS, leak = 0, 1, 2
+	m := anyModel(15)
+	m.Classes, m.Tokens, m.Unembed = nil, nil, nil
+	for id := range m.Vocabulary {
+		m.Tokens.Add(id, one, 1)
+	}
+	m.Tokens.Add(2, isBOS, 1)
+	m.Layers[0].Value.Weights.Add(one, 0, -1)
+	m.Unembed.Add(one, 0, 1)
+	m.Unembed.Add(leak, 0, factor)
+	return m
+}
+
+// cancellingModel strays a little, by the difference of two large leaks, which the bound adds up.
+func cancellingModel() *transformer.Model {
+	const copied = 3
+	m := leakyModel(101)
+	m.Width++
+	m.Layers[0].Output.Weights.Add(0, copied, 1)
+	m.Unembed.Add(copied, 0, -100)
+	return m
+}
+
+// constantModel outputs the class 1.
+func constantModel() *transformer.Model {
+	m := anyModel(0)
+	m.Classes, m.Unembed = m.Classes[1:], nil
+	return m
+}
+
+// tiedModel answers 0 with hard attention. On one input, 1,0,1,0 and so on, that is only
+// because the first class wins a tie, and what softmax leaks to the zeros tips it.
+func tiedModel() *transformer.Model {
+	const one, token, share, isOdd, matches, lead = 0, 1, 2, 3, 4, 5
+	m := anyModel(20)
+	m.Width, m.Hidden, m.Layers, m.Unembed = 6, 2, append(m.Layers, transformer.Layer{}), nil
+	for p := 1; p <= m.MaxLength; p += 2 {
+		m.Positions.Add(p, isOdd, 1)
+	}
+	first, second := &m.Layers[0], &m.Layers[1]
+	for unit, sign := range []float32{1, -1} { // matches is -|token - isOdd|
+		first.Up.Weights.Add(token, unit, sign)
+		first.Up.Weights.Add(isOdd, unit, -sign)
+		first.Down.Weights.Add(unit, matches, -1)
+	}
+	second.Value.Weights.Add(matches, 0, 1)
+	second.Output.Weights.Add(0, lead, 100)
+	m.Unembed.Add(share, 0, 1)
+	m.Unembed.Add(one, 1, 1)
+	m.Unembed.Add(lead, 1, 1)
+	return m
+}
+
+func fileOf(t *testing.T, m *transformer.Model) *fstest.MapFile {
 	var file bytes.Buffer
 	require.NoError(t, transformer.Write(&file, m))
 	return &fstest.MapFile{Data: file.Bytes()}
@@ -56,9 +115,14 @@ func decideTexts(t *testing.T, left, right string, n int, options Options) (Resu
 	cat := catalog.Catalog{FS: fstest.MapFS{
 		"count.tc0":          {Data: []byte(counting)},
 		"other.tc0":          {Data: []byte("input j[b in 0..2] binary\noutput y = j[0]\n")},
-		"sharp.safetensors":  anyModel(t, 100),
-		"medium.safetensors": anyModel(t, 1),
-		"blunt.safetensors":  anyModel(t, 0.0625),
+		"sharp.safetensors":  fileOf(t, anyModel(100)),
+		"medium.safetensors": fileOf(t, anyModel(1)),
+		"blunt.safetensors":  fileOf(t, anyModel(0.0625)),
+		"above.safetensors":  fileOf(t, leakyModel(1.5)),
+		"below.safetensors":  fileOf(t, leakyModel(-1.5)),
+		"wide.safetensors":   fileOf(t, cancellingModel()),
+		"one.safetensors":    fileOf(t, constantModel()),
+		"tied.safetensors":   fileOf(t, tiedModel()),
 	}}
 	specs, err := cat.OpenAll(t.Context(), []string{left, right})
 	require.NoError(t, err)
@@ -92,6 +156,10 @@ func TestSoftmaxRules(t *testing.T) {
 		{"each model needs evidence", model("sharp"), model("blunt"), 3, Different, "", ""},
 		{"a model may differ from its own limit", model("blunt") + onlyHard, model("blunt"), 3, Different, "", ""},
 		{"two models may stray alike", model("blunt"), model("blunt"), 3, Equivalent, "forward", ""},
+		{"a number may stray a little", model("above") + onlyHard, model("above"), 20, Equivalent, "bound", ""},
+		{"but two may not stray apart", model("below"), model("above"), 20, Different, "", ""},
+		{"a number meets a class on either side", model("one"), model("wide"), 3, Equivalent, "forward", ""},
+		{"a tie on one input in 2^20 is tried", model("tied") + onlyHard, model("tied"), 20, Different, "", ""},
 	} {
 		for k, sides := range [][2]string{{test.left, test.right}, {test.right, test.left}} {
 			t.Run(fmt.Sprint(test.name, " ", k), func(t *testing.T) {
