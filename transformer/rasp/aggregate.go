@@ -31,7 +31,10 @@ func (t *tabulator) aggregate(q *sequence, s *selection, source *table) *table {
 	if q.numerical {
 		n.means = t.average(q, source, most, &states)
 		if !source.allNumbers() {
-			t.suspects = append(t.suspects, suspect{q.operation, "this Aggregate meets only numbers", func(c *checker) circuit.Wire { return c.averagesOther(n) }})
+			t.suspects = append(t.suspects, suspect{
+				operation: q.operation, doubt: "this Aggregate meets only numbers",
+				occurs: func(c *checker) circuit.Wire { return c.averagesOther(n) },
+			})
 		}
 	} else {
 		// The states start as the values of the source.
@@ -39,7 +42,10 @@ func (t *tabulator) aggregate(q *sequence, s *selection, source *table) *table {
 			states.number(value)
 		}
 		if most > 1 && len(source.values) > 1 {
-			t.suspects = append(t.suspects, suspect{q.operation, "this Aggregate never averages categorical values that differ", func(c *checker) circuit.Wire { return c.mixes(n) }})
+			t.suspects = append(t.suspects, suspect{
+				operation: q.operation, doubt: "this Aggregate never averages categorical values that differ",
+				occurs: func(c *checker) circuit.Wire { return c.mixes(n) }, mixer: n,
+			})
 		}
 	}
 	if least == 0 || len(states.values) == 0 {

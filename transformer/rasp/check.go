@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,16 +28,12 @@ func (f *Failure) Unwrap() error { return f.Cause }
 // check looks for a shortest input on which the program fails, and returns it as
 // a [*Failure]. If the time runs out first, it says what is left in doubt.
 func (p *Program) check(ctx context.Context, suspects []suspect, patience time.Duration) (doubt string, err error) {
-	if len(suspects) == 0 {
-		return "", nil
-	}
-	search := ctx
-	if patience > 0 {
-		var cancel context.CancelFunc
-		search, cancel = context.WithTimeout(ctx, patience)
-		defer cancel()
-	}
-	for length := 1; length <= p.length; length++ {
+	search, cancel := within(ctx, patience)
+	defer cancel()
+	pairs, cancelPairs := within(search, (patience+1)/2)
+	defer cancelPairs()
+	suspects = slices.DeleteFunc(suspects, func(s suspect) bool { return s.mixer != nil && p.neverMixes(pairs, s.mixer) })
+	for length := 1; length <= p.length && len(suspects) > 0; length++ {
 		result, open, err := p.findFailure(search, suspects, length)
 		_, tooLarge := errors.AsType[*circuit.LimitError](err)
 		switch {
@@ -57,6 +54,14 @@ func (p *Program) check(ctx context.Context, suspects []suspect, patience time.D
 		}
 	}
 	return "", nil
+}
+
+// within returns a context that ends after the given time, unless that is zero.
+func within(ctx context.Context, patience time.Duration) (context.Context, context.CancelFunc) {
+	if patience <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, patience)
 }
 
 // findFailure asks about the inputs of one length. It also returns the first suspect that constants alone did not clear.

@@ -18,6 +18,11 @@ type checker struct {
 	tokens     circuit.Port
 	states     map[*node][]choices
 	selections map[*selection][][]circuit.Wire
+
+	// A checker of a pair sees two positions of a longer input: see pair.go.
+	isPair bool
+	free   int            // the nodes whose states are inputs
+	laws   []circuit.Wire // what those states obey
 }
 
 // choices are the states or values that a position can have, in order.
@@ -88,6 +93,9 @@ func (c *checker) values(t *table) []choices {
 }
 
 func (c *checker) newStates(n *node) []choices {
+	if c.isPair && (n.kind == indicesOp || n.kind == widthOp || n.kind == aggregateOp) {
+		return c.freeStates(n)
+	}
 	operands := tabulate(len(n.operands), func(k int) []choices { return c.values(n.operands[k]) })
 	return c.eachPosition(func(p int, offer func(int, circuit.Wire)) {
 		switch n.kind {

@@ -54,6 +54,9 @@ func (p *Program) Compile(ctx context.Context, options Options) (Compiled, error
 		return Compiled{}, c.fatal
 	}
 	c.assemble(c.model)
+	if doubt != "" { // a file outlives the warning that came with it
+		c.model.Description = strings.TrimSpace(c.model.Description + " Warning: " + doubt + ".")
+	}
 	if err := c.model.Validate(); err != nil {
 		return Compiled{}, fmt.Errorf("%s: the model is too large: %w", p.script.name, err)
 	}

@@ -146,6 +146,7 @@ func TestImpatienceLeavesADoubt(t *testing.T) {
 	compiled, err := program(t, script("[0, 1]", "return rasp.Aggregate("+same+", rasp.tokens)"), 4).Compile(t.Context(), hasty)
 	require.NoError(t, err)
 	require.Contains(t, compiled.Doubt, "f.star:3:26: it was not shown for inputs of length")
+	require.Contains(t, compiled.Model.Description, compiled.Doubt)
 
 	_, err = program(t, script("[0, 1]", "return rasp.Aggregate("+upTo+", rasp.tokens)"), 4).Compile(t.Context(), hasty)
 	require.ErrorAs(t, err, new(*rasp.Failure), "samples still find a common failure")
@@ -159,4 +160,34 @@ func TestCancellation(t *testing.T) {
 	require.ErrorIs(t, err, context.Canceled)
 	_, err = rasp.Load(ctx, "f.star", []byte("while True:\n  pass"), circuit.Limits{})
 	require.ErrorIs(t, err, context.Canceled)
+}
+
+func TestRanksNeedNoSearchOfWholeInputs(t *testing.T) {
+	const place = "return rasp.Aggregate(rasp.Select(rank, rasp.indices, rasp.Comparison.EQ), rasp.tokens)"
+	rankBy := func(key string) string {
+		return "key = " + key + "; rank = rasp.SelectorWidth(rasp.Select(key, key, rasp.Comparison.LT))"
+	}
+	keep := func(dropped string) string {
+		return "kept = rasp.SelectorWidth(rasp.Select(rasp.tokens, rasp.tokens, lambda k, q: k > 0) & " + before + "); " +
+			"rank = rasp.SequenceMap(lambda x, count: count if x > 0 else " + dropped + ", rasp.tokens, kept)"
+	}
+	for _, test := range []struct {
+		rank  string
+		mixes bool
+	}{
+		{rankBy("rasp.tokens + rasp.indices / n"), false},
+		{rankBy("rasp.tokens"), false},
+		{keep("-1"), false},
+		{rankBy("rasp.tokens + rasp.indices / 2"), true},
+		{rankBy("rasp.tokens // 2"), true},
+		{keep("count"), true},
+	} {
+		// A search of whole inputs of this length would not end.
+		_, err := program(t, script("[0, 1, 2, 3]", test.rank, place), 32).Compile(t.Context(), rasp.Options{})
+		if test.mixes {
+			require.ErrorAs(t, err, new(*rasp.Failure), test.rank)
+		} else {
+			require.NoError(t, err, test.rank)
+		}
+	}
 }

@@ -104,7 +104,7 @@ func (t *tabulator) compare(q *selector, keys, queries *table) *selection {
 	})
 	if len(failures) > 0 {
 		fails := t.fill(q, keys, queries, func(key, query int) bool { return failures[[2]int{key, query}] })
-		t.suspects = append(t.suspects, suspect{q.operation, "this Select never fails", func(c *checker) circuit.Wire {
+		t.suspects = append(t.suspects, suspect{operation: q.operation, doubt: "this Select never fails", occurs: func(c *checker) circuit.Wire {
 			return c.Or(slices.Concat(c.selected(fails)...)...)
 		}})
 	}

@@ -25,6 +25,7 @@ type suspect struct {
 	operation *operation
 	doubt     string
 	occurs    func(*checker) circuit.Wire
+	mixer     *node // the aggregate, if the failure is that it meets two values
 }
 
 func (p *Program) newTabulator() *tabulator {
@@ -48,7 +49,7 @@ func (t *tabulator) result() (*table, error) {
 
 // suspectWhere records that the program fails if a table of booleans is true at some position.
 func (t *tabulator) suspectWhere(op *operation, doubt string, fails *table) {
-	t.suspects = append(t.suspects, suspect{op, doubt, func(c *checker) circuit.Wire { return c.anywhere(fails) }})
+	t.suspects = append(t.suspects, suspect{operation: op, doubt: doubt, occurs: func(c *checker) circuit.Wire { return c.anywhere(fails) }})
 }
 
 func (t *tabulator) table(q *sequence) *table {
