@@ -188,13 +188,26 @@ func solveRiver(ctx context.Context, instance Instance) (river.Puzzle, []river.M
 func playRiver(puzzle river.Puzzle, list reply.List[river.Move], fewest int) Result {
 	banks, moves := river.NewBanks(puzzle), list.Items
 	play := func(k int) *foul {
-		var next river.Move
+		var err error
 		if k+1 < len(moves) {
-			next = moves[k+1]
-		} else if !list.Closed {
-			next = moves[k] // who would have stayed aboard is unknown, so all who may do
+			err = banks.Play(moves[k], moves[k+1])
+		} else if list.Closed {
+			err = banks.Play(moves[k], nil)
+		} else {
+			err = playBeforeUnknown(banks, moves[k])
 		}
-		return foulOf[river.Violation](banks.Play(moves[k], next), moves[k], spellRiver)
+		return foulOf[river.Violation](err, moves[k], spellRiver)
 	}
 	return game{len(moves), list.Closed, play, banks.Solved, int64(fewest)}.result()
+}
+
+// playBeforeUnknown plays the move at which a list breaks off. It is legal if any choice of
+// who stays aboard makes it so. An actor is always safest there, and the agents either all
+// land, to protect their actors, or all stay, to leave the bank without agents.
+func playBeforeUnknown(banks *river.Banks, move river.Move) error {
+	actors := slices.DeleteFunc(slices.Clone(move), func(p river.Person) bool { return p.Agent })
+	if banks.Play(move, actors) == nil {
+		return nil
+	}
+	return banks.Play(move, move)
 }

@@ -199,6 +199,7 @@ func TestBadSettings(t *testing.T) {
 		"is written for the strategy tools": {Model: "m", Strategy: run.TreeOfThought},
 		`"stream" cannot be an extra field`: {Model: "m", Extra: map[string]json.RawMessage{"stream": []byte("true")}},
 		"branches = 1 is out of range":      {Model: "m", Branches: 1},
+		"did you mean tree-of-thought":      {Model: "m", Strategy: "tree-of-thoughts"},
 		"the temperature -1":                {Model: "m", Temperature: new(-1.0)},
 	} {
 		_, err := run.NewPlan(l.prompts, settings, l.path, circuit.Limits{})

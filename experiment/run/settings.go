@@ -14,6 +14,7 @@ import (
 	"github.com/tczero/tczero/experiment"
 	"github.com/tczero/tczero/experiment/internal/chat"
 	"github.com/tczero/tczero/experiment/internal/jsonl"
+	"github.com/tczero/tczero/internal/suggest"
 )
 
 // Settings are everything, besides a prompt, on which a reply depends. A reply is
@@ -50,8 +51,8 @@ func (s Settings) check() error {
 	switch {
 	case s.Model == "":
 		return errors.New("the model has no name")
-	case s.Strategy != "" && !slices.Contains(Strategies(), s.Strategy):
-		return fmt.Errorf("there is no strategy %q", s.Strategy)
+	case s.Strategy != "" && !slices.Contains(strategyNames, string(s.Strategy)):
+		return fmt.Errorf("there is no strategy %q; %s", s.Strategy, suggest.Hint(string(s.Strategy), strategyNames))
 	case s.Temperature != nil && !(*s.Temperature >= 0 && *s.Temperature <= 100):
 		return fmt.Errorf("the temperature %v is out of range 0..100", *s.Temperature)
 	case s.Branches < 0 || s.Branches == 1 || s.Branches > maxBranches:

@@ -25,7 +25,7 @@ var (
 	bestLine = regexp.MustCompile(`(?i)\bBEST\W*:\W*(?:candidate\W*)?(\d+)`)
 )
 
-// growTree is the tree of thought (Yao et al., arXiv:2305.10601) with a beam of one.
+// growTree is the tree of thought of Yao et al., with a beam of one.
 func growTree(ask asker, question string, branches, rounds int) (string, error) {
 	var steps []string
 	for round := 1; round <= rounds; round++ {
@@ -60,7 +60,7 @@ func chosen(vote string, candidates int) int {
 	return 0
 }
 
-// mergeDrafts is a graph of thought (Besta et al., arXiv:2308.09687). In each round every
+// mergeDrafts is a graph of thought, after Besta et al. In each round every
 // draft is revisited, with the last merger in view, and all are merged again.
 func mergeDrafts(ask asker, question string, branches, rounds int) (string, error) {
 	drafts, err := each(branches, branches, func(k int) (string, error) {

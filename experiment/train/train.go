@@ -3,7 +3,7 @@
 //
 // The model reads the number of disks and the bits of a move's number, and has a
 // head each for the disk, its source and its destination. The same settings give
-// the same weights, bit for bit, on processors of one architecture.
+// the same weights, bit for bit, with one build on one kind of processor.
 package train
 
 import (

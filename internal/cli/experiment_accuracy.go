@@ -97,7 +97,7 @@ func tallyFigure(tallies []run.Tally) chart.Figure {
 	conditions := varyingConditions(tallies)
 	for k, t := range tallies {
 		if k == 0 || t.Task != tallies[k-1].Task {
-			label := strings.NewReplacer(":boat=", ", boat ", ",rule=", ", ").Replace(t.Task)
+			label := strings.NewReplacer(":boat=", ", boat ", ",rule=standard", "", ",rule=stay-", ", ").Replace(t.Task)
 			figure.Panels = append(figure.Panels, chart.Panel{Y: chart.Axis{Label: label, Scale: chart.Linear, Max: 1}})
 		}
 		accuracy, low, high, ok := t.Accuracy()
@@ -116,7 +116,8 @@ func tallyFigure(tallies []run.Tally) chart.Figure {
 		panel.Series[at].Points = append(panel.Series[at].Points, chart.Point{X: float64(t.N), Y: accuracy, Low: low, High: high})
 	}
 	if len(figure.Panels) == 1 {
-		figure.Panels[0].Y.Label = "accuracy: " + figure.Panels[0].Y.Label
+		y := &figure.Panels[0].Y
+		figure.X.Label, y.Label = "n ("+y.Label+")", "accuracy"
 	}
 	return figure
 }

@@ -22,10 +22,10 @@ type runFlags struct {
 	settings run.Settings
 	options  run.Options
 
-	output, keyVariable, strategy, extra string
-	temperature                          float64
-	seed                                 uint64
-	dryRun, json                         bool
+	output, keyVariable, extra string
+	temperature                float64
+	seed                       uint64
+	dryRun, json               bool
 }
 
 func runCommand(a *app) *cobra.Command {
@@ -67,11 +67,8 @@ Exit status: 0 when every prompt has an answer or was cut off, 3 when some faile
 func (f *runFlags) addSettings(cmd *cobra.Command) {
 	flags, s := cmd.Flags(), &f.settings
 	flags.StringVar(&s.Model, "model", "", "the model's `NAME` at the server")
-	var strategies []string
-	for _, strategy := range run.Strategies() {
-		strategies = append(strategies, string(strategy))
-	}
-	addChoiceFlag(cmd, &f.strategy, "strategy", "auto is chain, chunks or tools, as each prompt is written", strategies...)
+	flags.StringVar((*string)(&s.Strategy), "strategy", string(run.Auto),
+		"the `NAME` tree-of-thought or graph-of-thought; auto is chain, chunks or tools, as a prompt is written")
 	flags.Var(positive[int]{&s.Branches}, "branches", "the width of a tree or graph of thought (default 3)")
 	flags.Var(positive[int]{&s.Rounds}, "rounds", "the most steps of a tree (8) or uses of a tool (3^n), or a graph's revisions (1)")
 	flags.Float64Var(&f.temperature, "temperature", 0, "the sampling temperature (default: the server's)")
@@ -99,7 +96,7 @@ func (f *runFlags) addOptions(cmd *cobra.Command) {
 // complete fills in the settings and options that no flag sets directly.
 func (f *runFlags) complete(cmd *cobra.Command) error {
 	given, s := cmd.Flags().Changed, &f.settings
-	s.Strategy, f.options.Key = run.Strategy(f.strategy), os.Getenv(f.keyVariable)
+	f.options.Key = os.Getenv(f.keyVariable)
 	if given("temperature") {
 		s.Temperature = &f.temperature
 	}

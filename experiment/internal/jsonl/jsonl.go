@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -60,7 +61,8 @@ func plain(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field == "" {
 		return fmt.Errorf("expected a JSON object, found a JSON %s", wrong.Value)
 	} else if ok {
-		return fmt.Errorf("%s: unexpected JSON %s", wrong.Field, wrong.Value)
+		key := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		return fmt.Errorf("%s: unexpected JSON %s", strings.ToLower(key), wrong.Value)
 	}
 	if err != nil {
 		return fmt.Errorf("it is not one whole JSON object: %w", err)

@@ -9,7 +9,7 @@ const (
 	maxNorm     = 1 // a longer gradient is scaled down to this length
 )
 
-// AdamW is Adam with decoupled weight decay (Loshchilov and Hutter, arXiv:1711.05101).
+// AdamW is Adam with decoupled weight decay, after Loshchilov and Hutter.
 // Biases and gains do not decay.
 type AdamW[F Float] struct {
 	network      *Network[F]

@@ -9,7 +9,7 @@ import (
 )
 
 // Hanoi returns the last "moves = [" list of triples. Failing that it takes a reply
-// that is nothing but a list, and then the lines of the form disk,from,to.
+// that is nothing but a list, and then the rows of a table.
 // A list among prose needs the label, since previews and peg states look the same.
 func Hanoi(text string) List[hanoi.Move] {
 	if list := lastList(text, labelled, triple, triple); list.Found() {
@@ -34,21 +34,6 @@ func triple(s *scanner) ([]hanoi.Move, bool) {
 	}
 	s.eat(",")
 	return []hanoi.Move{move}, ok && s.eat(closing)
-}
-
-// A peg in a row is one digit, so that a count such as 16,777,215 is no move.
-var row = regexp.MustCompile(`(?m)^[ \t]*"?(-?\d+)"? *[,;\t] *"?(-?\d)"? *[,;\t] *"?(-?\d)"?[ \t,;]*$`)
-
-func rows(text string) List[hanoi.Move] {
-	number := func(digits string) int {
-		value, _ := strconv.Atoi(digits) // the nearest that fits, if it is too long
-		return value
-	}
-	list := List[hanoi.Move]{Closed: true}
-	for _, fields := range row.FindAllStringSubmatch(text, -1) {
-		list.Items = append(list.Items, hanoi.Move{Disk: number(fields[1]), Src: number(fields[2]), Dst: number(fields[3])})
-	}
-	return list
 }
 
 var finalPath = regexp.MustCompile(`FINAL_PATH[*\s]*[:=][*\s]*\[`)

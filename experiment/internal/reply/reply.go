@@ -67,7 +67,8 @@ func (s *scanner) skipFiller() {
 		switch {
 		case s.eat(","):
 		case s.eat("#"):
-			s.span(func(r rune) bool { return r != '\n' })
+			comment, _, _ := strings.Cut(s.rest(), "\n")
+			s.at += len(comment)
 		case strings.HasPrefix(s.rest(), "/*"):
 			comment, _, closed := strings.Cut(s.rest()[2:], "*/")
 			if !closed {
