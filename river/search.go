@@ -31,9 +31,6 @@ func Solve(ctx context.Context, puzzle Puzzle) ([]Move, error) {
 			return nil, err
 		}
 		from := queue[0]
-		if from.across && from.pairs == everyone {
-			return namePeople(puzzle.Pairs, route(cameBy, start, from)), nil
-		}
 		for l := range from.loads(puzzle.Boat) {
 			to, legal := from.cross(l, puzzle.Rule)
 			if !legal {
@@ -42,6 +39,9 @@ func Solve(ctx context.Context, puzzle Puzzle) ([]Move, error) {
 			if _, seen := cameBy[to]; !seen {
 				cameBy[to] = arrival{from, l}
 				queue = append(queue, to)
+			}
+			if to.across && to.pairs == everyone {
+				return namePeople(puzzle.Pairs, route(cameBy, start, to)), nil
 			}
 		}
 	}
