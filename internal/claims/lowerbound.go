@@ -14,7 +14,7 @@ func planDepth(ctx context.Context, e *entry) error {
 		return err
 	}
 	e.Statement = "some output wire of " + e.Specs[0].Label() + " cannot be one gate"
-	options := lowerbound.Options{StopAtWitness: true, Limits: e.catalog.Limits}
+	options := lowerbound.Options{Scope: lowerbound.First, Limits: e.catalog.Limits}
 	verdicts := map[verify.Verdict]Verdict{verify.Holds: Holds, verify.Refuted: Refuted, verify.Undecided: Undecided}
 	bound, err := e.bind()
 	for _, specs := range bound {

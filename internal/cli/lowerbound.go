@@ -18,6 +18,7 @@ type lowerboundFlags struct {
 	timeout timeoutFlag
 	json    bool
 	first   bool
+	all     bool
 	jobs    int
 }
 
@@ -29,7 +30,8 @@ func lowerboundCommand(a *app) *cobra.Command {
 		Long: `Lowerbound asks whether each output wire could be one threshold gate over the input
 wires, on the domain. It answers with weights, which it proves, or with inputs that
 show there are none: two pairs on which the wire rises and falls with one input, or
-a list from a linear program. One such wire means that depth 2 is needed.
+a list from a linear program. One such wire means that depth 2 is needed. After that,
+wires that may take long are left out, unless --all is given.
 
 Exit status: 0 the bound holds, 1 every wire can be one gate, 2 bad input or usage,
 3 undecided.`,
@@ -45,6 +47,8 @@ Exit status: 0 the bound holds, 1 every wire can be one gate, 2 bad input or usa
 	addJobsFlag(cmd, &flags.jobs)
 	cmd.Flags().Var(&flags.timeout, "timeout", "give up on an n after this long, building included (default: never)")
 	cmd.Flags().BoolVar(&flags.first, "first", false, "stop at the first wire that cannot be one gate")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "answer for every wire, even after the bound is shown and however long it takes")
+	cmd.MarkFlagsMutuallyExclusive("first", "all")
 	return cmd
 }
 
@@ -53,7 +57,12 @@ func (a *app) lowerbound(ctx context.Context, texts []string, flags lowerboundFl
 	if err != nil {
 		return err
 	}
-	options := lowerbound.Options{StopAtWitness: flags.first, Limits: a.limits}
+	options := lowerbound.Options{Limits: a.limits}
+	if flags.first {
+		options.Scope = lowerbound.First
+	} else if flags.all {
+		options.Scope = lowerbound.All
+	}
 	worst := exitHolds
 	bar := a.startProgress("searching", len(bound))
 	defer bar.close()

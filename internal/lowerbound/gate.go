@@ -1,7 +1,6 @@
 package lowerbound
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -58,9 +57,8 @@ func (g *Gate) MarshalJSON() ([]byte, error) {
 	}{weights, g.Threshold.String(), g.Method})
 }
 
-// readGate answers for a wire that is an input, a constant or a gate over inputs already.
-func (q *question) readGate(_ context.Context, output int, answer *Answer) error {
-	wire := q.outputs[output]
+// readGate returns the gate of a wire that is an input, a constant or a gate over inputs already, and otherwise nil.
+func (q *question) readGate(wire circuit.Wire) *Gate {
 	var sum circuit.Sum
 	threshold, sign := circuit.NewInt(1), circuit.NewInt(1)
 	if gate, ok := q.circuit.Gate(wire.Node()); ok {
@@ -76,8 +74,7 @@ func (q *question) readGate(_ context.Context, output int, answer *Answer) error
 	} else {
 		sum.Add(wire, sign)
 	}
-	answer.Gate = q.describe(&sum, threshold, "structural")
-	return nil
+	return q.describe(&sum, threshold, "structural")
 }
 
 // describe returns the gate sum >= threshold, where the sum is over input wires.

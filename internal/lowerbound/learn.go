@@ -17,7 +17,11 @@ const (
 // learn fits a gate to samples of the wire, by linear programming, and asks the prover
 // for an input on which the gate is wrong. That input is the next sample. It ends when
 // the prover finds none, or when no gate fits the samples.
-func (q *question) learn(ctx context.Context, output int, answer *Answer) error {
+func (q *question) learn(ctx context.Context, output int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	answer := &q.answers[output]
 	l := &learner{question: q, wire: q.outputs[output], support: q.support(q.outputs[output])}
 	if len(l.support) > maxInputs {
 		return undecided(fmt.Sprintf("it never both rises and falls with one input, and its %d inputs are too many for the linear program, which takes %d",
@@ -146,7 +150,7 @@ func (l *learner) sum(guess *guess, inputs []circuit.Wire) *circuit.Sum {
 // findMistake returns an input of the domain on which the guess differs from the wire,
 // or nil and the method that proved them equal.
 func (l *learner) findMistake(ctx context.Context, guess *guess) (bits []bool, method string, err error) {
-	b := circuit.NewBuilder(ctx, l.limits)
+	b := circuit.NewBuilder(ctx, l.Limits)
 	inputs := circuit.PortWires(b.InputsLike(l.circuit.Inputs()))
 	image := b.Embed(l.circuit, inputs)
 	for _, assumption := range l.circuit.Assumptions() {

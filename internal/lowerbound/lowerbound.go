@@ -6,20 +6,34 @@
 package lowerbound
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/sat"
 )
 
+// A Scope says which wires are still asked about once one has shown the bound.
+type Scope int
+
+const (
+	// Cheap takes those that promise little work, by the circuit's size alone, so that
+	// the same wires are answered on every machine.
+	Cheap Scope = iota
+	// First takes none, and only the wire that shows the bound is returned.
+	First
+	// All takes every wire, however long that may be.
+	All
+)
+
 // Options adjust the question.
 type Options struct {
-	// StopAtWitness settles only the bound: it returns the first wire that shows it.
-	StopAtWitness bool
-	Limits        circuit.Limits
+	Scope  Scope
+	Limits circuit.Limits
 }
 
 // An Answer is about one output wire. It has a gate, a witness, or the reason for neither.
@@ -32,10 +46,12 @@ type Answer struct {
 
 func (a Answer) settled() bool { return a.Gate != nil || a.Witness != nil }
 
+func (a Answer) showsBound() bool { return a.Witness != nil }
+
 // Verdict returns what the answers say of the claim that depth 2 is needed.
 func Verdict(answers []Answer) sat.Verdict {
 	switch {
-	case slices.ContainsFunc(answers, func(a Answer) bool { return a.Witness != nil }):
+	case slices.ContainsFunc(answers, Answer.showsBound):
 		return sat.Proved
 	case slices.ContainsFunc(answers, func(a Answer) bool { return a.Gate == nil }):
 		return sat.Undecided
@@ -48,56 +64,96 @@ type undecided string
 
 func (u undecided) Error() string { return string(u) }
 
-const outOfTime undecided = "out of time"
+const (
+	outOfTime undecided = "out of time"
+	skipped   undecided = "not needed for the bound, and perhaps slow"
+)
 
 // A question holds what the steps share.
 type question struct {
 	circuit *circuit.Circuit
-	limits  circuit.Limits
+	Options
 	inputs  []circuit.Wire
 	place   map[circuit.Wire]int // of each wire in inputs
 	names   []string             // of the inputs
 	oneHot  []bool               // whether each input belongs to a one-hot port, and so cannot change alone
 	outputs []circuit.Wire
+	answers []Answer // by output
 	base    []bool   // an input in the domain
-	quartet *quartet // built when first needed
 }
 
 // Ask returns an answer for each output wire, in order. When the context's deadline
 // passes, the wires that are left are undecided.
 func Ask(ctx context.Context, c *circuit.Circuit, options Options) ([]Answer, error) {
-	q := newQuestion(c, options.Limits)
+	q := newQuestion(c, options)
 	if len(q.outputs) == 0 {
 		return nil, errors.New("there are no output wires")
 	}
-	answers := make([]Answer, len(q.outputs))
-	for k, name := range circuit.WireNames(c.Outputs()) {
-		answers[k] = Answer{Wire: name, Reason: string(outOfTime)}
+	reason, err := reasonOf(q.answer(ctx))
+	if err != nil {
+		return nil, err
 	}
+	if k := slices.IndexFunc(q.answers, Answer.showsBound); k >= 0 && q.Scope == First {
+		return q.answers[k : k+1], nil
+	}
+	for _, k := range q.open() {
+		q.answers[k].Reason = cmp.Or(q.answers[k].Reason, reason)
+	}
+	return q.answers, nil
+}
+
+// answer takes each step on all wires before the next, so that a hard wire hides no easy witness.
+func (q *question) answer(ctx context.Context) error {
 	if err := q.checkDomain(ctx); err != nil {
-		_, err = reasonOf(err)
-		return answers, err
+		return err
 	}
-	// Each step runs on all wires before the next, so that a hard wire hides no easy witness.
-	for _, step := range []func(context.Context, int, *Answer) error{q.readGate, q.riseAndFall, q.learn} {
-		for k := range answers {
-			answer := &answers[k]
-			if answer.settled() {
-				continue
-			}
-			err := ctx.Err()
-			if err == nil {
-				err = step(ctx, k, answer)
-			}
-			if answer.Reason, err = reasonOf(err); err != nil {
-				return nil, fmt.Errorf("%s: %w", answer.Wire, err)
-			}
-			if answer.Witness != nil && options.StopAtWitness {
-				return answers[k : k+1], nil
-			}
+	for k, wire := range q.outputs {
+		q.answers[k].Gate = q.readGate(wire)
+	}
+	if err := q.riseAndFall(ctx); err != nil {
+		return err
+	}
+	cheap := q.provingIsCheap()
+	for _, k := range q.open() {
+		if q.skips(cheap) {
+			return skipped
+		}
+		reason, err := reasonOf(q.learn(ctx, k))
+		if q.answers[k].Reason = reason; err != nil {
+			return fmt.Errorf("%s: %w", q.answers[k].Wire, err)
 		}
 	}
-	return answers, nil
+	return nil
+}
+
+// open returns the outputs that have neither a gate nor a witness yet.
+func (q *question) open() []int {
+	var outputs []int
+	for k, answer := range q.answers {
+		if !answer.settled() {
+			outputs = append(outputs, k)
+		}
+	}
+	return outputs
+}
+
+// What counts as cheap. Work is the open outputs times the circuit's wires, since each
+// output may take a pass over all of them. The prover's time is small only with few inputs.
+const (
+	cheapSamplingWork = 20_000_000
+	cheapProvingWork  = 200_000
+	cheapInputs       = 16
+)
+
+func (q *question) workLeft() int64 { return int64(len(q.open())) * int64(q.circuit.Measure().Wires) }
+
+func (q *question) provingIsCheap() bool {
+	return len(q.inputs) <= cheapInputs && q.workLeft() <= cheapProvingWork
+}
+
+// skips reports whether a piece of work lies outside the scope.
+func (q *question) skips(cheap bool) bool {
+	return (q.Scope == First || q.Scope == Cheap && !cheap) && slices.ContainsFunc(q.answers, Answer.showsBound)
 }
 
 // reasonOf parts the errors that leave a wire undecided from those that end the question.
@@ -111,14 +167,17 @@ func reasonOf(err error) (string, error) {
 	return "", err
 }
 
-func newQuestion(c *circuit.Circuit, limits circuit.Limits) *question {
+func newQuestion(c *circuit.Circuit, options Options) *question {
 	q := &question{
 		circuit: c,
-		limits:  limits,
+		Options: options,
 		inputs:  circuit.PortWires(c.Inputs()),
 		names:   circuit.WireNames(c.Inputs()),
 		outputs: circuit.PortWires(c.Outputs()),
 		place:   map[circuit.Wire]int{},
+	}
+	for _, name := range circuit.WireNames(c.Outputs()) {
+		q.answers = append(q.answers, Answer{Wire: name})
 	}
 	for k, wire := range q.inputs {
 		q.place[wire] = k
@@ -148,10 +207,22 @@ func (q *question) checkDomain(ctx context.Context) (err error) {
 	return nil
 }
 
-// find returns the bits of an input in the domain of c that sets the goal, or nil and
-// the method that proved there is none.
-func (q *question) find(ctx context.Context, c *circuit.Circuit, goal circuit.Wire) (bits []bool, method string, err error) {
-	result, err := sat.Find(ctx, c, goal, sat.Options{Limits: q.limits})
+// find returns the bits of an input in the domain of c that sets one of the goals, or
+// nil and the method that proved there is none.
+func (q *question) find(ctx context.Context, c *circuit.Circuit, goals ...circuit.Wire) (bits []bool, method string, err error) {
+	b := circuit.NewBuilder(ctx, q.Limits)
+	image := b.Embed(c, circuit.PortWires(b.InputsLike(c.Inputs())))
+	for _, assumption := range c.Assumptions() {
+		b.Assume(image.Wire(assumption.Wire), assumption.Text)
+	}
+	for k, goal := range goals {
+		b.Output(circuit.BitPort("unmet"+strconv.Itoa(k), image.Wire(goal).Not()))
+	}
+	claim, err := b.Build(circuit.Family)
+	if err != nil {
+		return nil, "", err
+	}
+	result, err := sat.Holds(ctx, claim, sat.Options{Limits: q.Limits})
 	switch {
 	case err != nil:
 		return nil, "", err

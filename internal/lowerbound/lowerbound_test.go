@@ -106,6 +106,38 @@ func TestThePuzzlesNeedDepthTwo(t *testing.T) {
 	}
 }
 
+func TestScopes(t *testing.T) {
+	c := familytest.Build(t, "hanoi.recursive", familytest.Args{"n": cheapInputs + 1})
+	for scope, want := range map[Scope]map[string]int{
+		First: {"witness": 1},
+		Cheap: {"witness": 6, "gate": 2, string(skipped): cheapInputs - 1},
+		All:   {"witness": 6, "gate": cheapInputs + 1},
+	} {
+		answers, err := Ask(t.Context(), c, Options{Scope: scope})
+		require.NoError(t, err)
+		counts := map[string]int{}
+		for _, answer := range answers {
+			switch {
+			case answer.Witness != nil:
+				counts["witness"]++
+			case answer.Gate != nil:
+				counts["gate"]++
+			default:
+				counts[answer.Reason]++
+			}
+		}
+		assert.Equal(t, want, counts)
+	}
+}
+
+func TestNothingIsSkippedBeforeTheBoundIsShown(t *testing.T) {
+	// No random input meets this witness.
+	rare := build(t, "input x[k in 0..39]\noutput y = (x[0] != x[1]) and all(x[k] for k in 2..39)")
+	assert.Equal(t, sat.Proved, Verdict(ask(t, rare)))
+	wide := build(t, "input x[k in 0..19]\noutput y = x[0] or all(x[k] for k in 1..19)")
+	assert.Equal(t, sat.Refuted, Verdict(ask(t, wide)))
+}
+
 func TestGatesAreFoundBehindOtherGates(t *testing.T) {
 	const x = "input x[k in 0..7]\n"
 	for text, want := range map[string]string{

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tczero/tczero/circuit"
 	"github.com/tczero/tczero/internal/catalog"
 	"github.com/tczero/tczero/internal/verify"
 	"github.com/tczero/tczero/internal/work"
@@ -61,8 +62,16 @@ func place(spec *catalog.Spec) string {
 // Explanation returns the result for people: what it shows, then each wire's answer.
 func (r Result) Explanation() []string {
 	lines := []string{r.summary()}
+	var left []string
 	for _, answer := range r.Wires {
-		lines = append(lines, answer.explanation()...)
+		if answer.Reason == string(skipped) {
+			left = append(left, answer.Wire)
+		} else {
+			lines = append(lines, answer.explanation()...)
+		}
+	}
+	if left != nil {
+		lines = append(lines, fmt.Sprintf("%s, so left to --all: %s", skipped, circuit.Abridge(left)))
 	}
 	return lines
 }
