@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -14,9 +15,15 @@ const MaxCount = 100_000
 
 var errTooMany = fmt.Errorf("more than %d values; take steps, as in 1000..1000000+1000 or 1..1000000*2", MaxCount)
 
+// thousands matches where 1,024 would be read as the two values 1 and 24.
+var thousands = regexp.MustCompile(`(^|\D)[1-9]\d{0,2},0\d\d($|\D)`)
+
 // Parse returns the values of a comma list of N, LOW..HIGH, LOW..HIGH+STEP and
 // LOW..HIGH*FACTOR, in the order written and without repeats. There is at least one.
 func Parse(text string) ([]int, error) {
+	if thousands.MatchString(text) {
+		return nil, fmt.Errorf("%q has a comma inside a number, or so it seems; write 1024, not 1,024", text)
+	}
 	var values []int
 	seen := map[int]bool{}
 	count := 0

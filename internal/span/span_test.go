@@ -28,6 +28,7 @@ func TestParseRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                     "expected values",
 		"1,":                   "expected values",
+		"1..10,000":            "comma inside a number",
 		"1..":                  "expected values",
 		"1-4":                  "expected values",
 		"-1":                   "expected values",
