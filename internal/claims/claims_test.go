@@ -89,6 +89,8 @@ var faults = map[string]string{
 	claim(pair, "n: []"):                   "3: n is empty",
 	claim(pair, "n: 5..4"):                 "3: n: the range 5..4 is empty",
 	claim(pair, "n: 0..4"):                 "3: any.tc0: n = 0 is out of range",
+	claim(pair, "n: 1..1,024"):             "3: n: \"1..1,024\" has",
+	claim(pair, "<<: 3"):                   "3: << takes the anchor of a mapping",
 	claim(pair, "n: *big"):                 "3: there is no anchor",
 	claim(pair, "n: 2", "timeout: 30"):     "4: timeout is a positive time with its unit",
 	claim(pair, "n: 2", "domain: all"):     "4: domain is same or common",
@@ -127,6 +129,7 @@ func TestWaysToWriteOneClaim(t *testing.T) {
 		`{"version": 1, "claims": [{"equivalent": ["any.tc0", "same.tc0"], "n": [4, 8, 16]}]}`,
 		claim("&first", "holds: some.tc0", "n: &sizes 4..16*2") + "  - " + pair + "\n    n: *sizes\n",
 		claim("&first", pair, "n: 1") + "  - <<: *first\n    n: 4,8,16\n",
+		claim("&first", "holds: some.tc0", "n: 1") + "  - <<: [{n: 4..16*2}, {n: 1, " + pair + "}]\n",
 	} {
 		file, err := parseText(t.Context(), text)
 		require.NoError(t, err, text)

@@ -25,10 +25,10 @@ type entry struct {
 
 // A task is the part of a claim that is decided in one go.
 type task struct {
-	claim *Claim
-	part  string // tells apart the tasks of a claim at one n; may be empty
-	n     *int
-	cost  float64 // expected, in no particular unit
+	claim  *Claim
+	part   string          // tells apart the tasks of a claim at one n; may be empty
+	specs  []*catalog.Spec // with their values of n; none if it is about a text
+	weight int64           // building or proving, for its cost
 	// decide returns the verdict and what explains it. The rest of the result is filled in for it.
 	decide func(context.Context) (Result, error)
 	// timesItself is set if decide keeps to the claim's timeout on its own.
@@ -70,12 +70,8 @@ func (e *entry) list(key string) ([]string, error) {
 	if value == nil {
 		return nil, nil
 	}
-	items := []*node{value}
-	if value.shape == sequence {
-		items = value.items
-	}
 	var texts []string
-	for _, item := range items {
+	for _, item := range value.asList() {
 		if item.shape != scalar {
 			return nil, e.errorf(key, "%s takes a list of plain values; quote one that holds a colon and a space", key)
 		}
@@ -162,26 +158,6 @@ func (e *entry) readFile(key string) (path string, data []byte, err error) {
 func (e *entry) add(t task) {
 	t.claim = e.Claim
 	e.tasks = append(e.tasks, &t)
-}
-
-// The weights of what a task does with its circuits, for [cost].
-const (
-	building = 1
-	proving  = 8
-)
-
-// cost guesses the time of a task from n and the length of its files. It must come
-// out the same on every machine, so it can use no measurement.
-func cost(weight float64, specs ...*catalog.Spec) float64 {
-	total := 0.0
-	for _, spec := range specs {
-		size := 100 + spec.FileBytes()/100
-		if n := spec.N(); n != nil {
-			size += int64(min(*n, 1<<24)) * int64(min(*n, 1<<24))
-		}
-		total += float64(size)
-	}
-	return weight * total
 }
 
 // seal fixes the fingerprint. It leaves out the list of n, so that a wider range reuses the narrower one's results.

@@ -40,7 +40,7 @@ func planExamples(_ context.Context, e *entry) (statement string, err error) {
 				return "", e.errorf("examples", "%s has no example for n = %d", file.path, *n)
 			}
 		}
-		e.add(task{part: "examples", n: spec.N(), cost: cost(building, spec),
+		e.add(task{part: "examples", specs: specs, weight: building,
 			decide: func(ctx context.Context) (Result, error) { return runExamples(ctx, spec, file.path, lines) }})
 	}
 	return "gives the outputs in " + e.value("examples").text, nil

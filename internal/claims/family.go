@@ -59,7 +59,7 @@ func planText(_ context.Context, e *entry) (statement string, err error) {
 			return "", err
 		}
 	}
-	e.add(task{part: "text", cost: 1, decide: func(context.Context) (Result, error) { return judgeText(e.Specs[0], keys), nil }})
+	e.add(task{part: "text", decide: func(context.Context) (Result, error) { return judgeText(e.Specs[0], keys), nil }})
 	return "has a text that shows " + strings.Join(keys, ", "), nil
 }
 
@@ -107,7 +107,7 @@ func planBounds(ctx context.Context, e *entry) (statement string, err error) {
 		if err != nil {
 			return "", err
 		}
-		e.add(task{part: "at_most", n: spec.N(), cost: cost(building, spec),
+		e.add(task{part: "at_most", specs: specs, weight: building,
 			decide: func(ctx context.Context) (Result, error) { return judgeSize(ctx, spec, limits, most) }})
 	}
 	parts := make([]string, len(limits))

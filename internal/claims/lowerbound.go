@@ -18,7 +18,7 @@ func planDepth(ctx context.Context, e *entry) error {
 	verdicts := map[verify.Verdict]Verdict{verify.Holds: Holds, verify.Refuted: Refuted, verify.Undecided: Undecided}
 	bound, err := e.bind()
 	for _, specs := range bound {
-		e.add(task{n: specs[0].N(), cost: cost(proving, specs...), timesItself: true,
+		e.add(task{specs: specs, weight: proving, timesItself: true,
 			decide: func(ctx context.Context) (Result, error) {
 				answer, err := lowerbound.Decide(ctx, specs[0], e.Timeout, options)
 				return Result{Verdict: verdicts[answer.Verdict], Detail: answer.Explanation()}, err

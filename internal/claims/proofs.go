@@ -42,7 +42,7 @@ func (p proof) plan(ctx context.Context, e *entry) error {
 	}
 	bound, err := e.bind()
 	for _, specs := range bound {
-		e.add(task{n: catalog.SharedN(specs...), cost: cost(proving, specs...), timesItself: true,
+		e.add(task{specs: specs, weight: proving, timesItself: true,
 			decide: func(ctx context.Context) (Result, error) { return p.decide(ctx, specs, options) }})
 	}
 	return err

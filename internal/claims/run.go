@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tczero/tczero/internal/catalog"
 	"github.com/tczero/tczero/internal/verify"
 	"github.com/tczero/tczero/internal/work"
 )
@@ -84,6 +85,6 @@ func (t *task) run(ctx context.Context) Result {
 		result = Result{Verdict: Failed, Detail: strings.Split(strings.TrimRight(err.Error(), "\n"), "\n"), Err: err}
 	}
 	result.Claim, result.Line, result.Kind = t.claim.Name, t.claim.Line, t.claim.Kind
-	result.Part, result.N, result.Seconds = t.part, t.n, verify.Seconds(time.Since(start))
+	result.Part, result.N, result.Seconds = t.part, catalog.SharedN(t.specs...), verify.Seconds(time.Since(start))
 	return result
 }

@@ -97,7 +97,7 @@ func expand(patterns []string) ([]string, error) {
 // results, so that a slip on the command line cannot append to something else.
 func (s *Store) load(path string, data []byte) error {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if start := bytes.Trim(data, " \t\r\n\x00"); !bytes.Contains(data, []byte(recordStart)) && !strings.HasPrefix(recordStart, string(start)) {
+	if !holdsResults(data) {
 		return fmt.Errorf("%s is not a file of results", path)
 	}
 	var damaged []string
@@ -120,6 +120,13 @@ func (s *Store) load(path string, data []byte) error {
 	return nil
 }
 
+// holdsResults reports whether a line starts as a record does, or all of data is a part of that start.
+func holdsResults(data []byte) bool {
+	data = bytes.Trim(data, " \t\r\n\x00")
+	return bytes.HasPrefix(data, []byte(recordStart)) || bytes.Contains(data, []byte("\n"+recordStart)) ||
+		bytes.HasPrefix([]byte(recordStart), data)
+}
+
 // openForAppending opens a file that held data, and mends its last line if a kill cut that short.
 func openForAppending(path string, data []byte) (*os.File, error) {
 	end := bytes.LastIndexByte(data, '\n') + 1
@@ -140,10 +147,15 @@ func openForAppending(path string, data []byte) (*os.File, error) {
 	return file, err
 }
 
-// key identifies a task by everything that its result depends on.
+// key identifies a task by everything that its result depends on. One n would not do
+// for the parameters, since each SPEC may have its own.
 func (s *Store) key(t *task) string {
-	label := Result{Part: t.part, N: t.n}.Label()
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, s.executable, t.claim.fingerprint(), label)))
+	hash := sha256.New()
+	fmt.Fprintln(hash, s.executable, t.claim.fingerprint(), t.part)
+	for _, spec := range t.specs {
+		fmt.Fprintln(hash, spec.Arguments())
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 func (s *Store) find(t *task) (Result, bool) {

@@ -75,6 +75,22 @@ func TestWhatIsReused(t *testing.T) {
 	}
 }
 
+func TestEachSpecHasItsOwnN(t *testing.T) {
+	path, s := filepath.Join(t.TempDir(), "results.jsonl"), usualScene()
+	s.files["five.tc0"] = &fstest.MapFile{Data: []byte("param n in 1.. = 5\ninput x\noutput y = x\n")}
+	s.text = claim(`equivalent: ["five.tc0:n=3", five.tc0]`, "n: 3")
+	require.Zero(t, s.reused(t, path))
+	s.text = claim(`equivalent: ["five.tc0:n=3", five.tc0]`)
+	assert.Zero(t, s.reused(t, path), "the right side now has n = 5")
+}
+
+func TestAFileThatOnlyQuotesARecordIsLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "notes.md")
+	require.NoError(t, os.WriteFile(path, []byte("A line starts with "+recordStart), 0o666))
+	_, err := OpenStore([]string{path}, circuit.Limits{})
+	assert.ErrorContains(t, err, "not a file of results")
+}
+
 func TestAKillLosesOnlyTheLineInFlight(t *testing.T) {
 	path, s := filepath.Join(t.TempDir(), "results.jsonl"), usualScene()
 	s.reused(t, path)
@@ -112,7 +128,7 @@ func TestShardsSplitTheWorkEvenly(t *testing.T) {
 	for k := 1; k <= 7; k++ {
 		load := 0.0
 		for _, task := range file.Shard(Shard{k, 7}).tasks() {
-			all, load = append(all, task), load+task.cost
+			all, load = append(all, task), load+task.cost()
 		}
 		loads = append(loads, load)
 	}
@@ -123,4 +139,13 @@ func TestShardsSplitTheWorkEvenly(t *testing.T) {
 	assert.Len(t, all, file.Tasks())
 	assert.Len(t, seen, file.Tasks())
 	assert.InEpsilon(t, slices.Min(loads), slices.Max(loads), 0.01)
+}
+
+func TestOneLargeNDoesNotPileTheOtherClaimsOnOneShard(t *testing.T) {
+	file, err := parseText(t.Context(), claim(pair, "n: 4096")+"  - holds: some.tc0\n    n: 1..64\n")
+	require.NoError(t, err)
+	for k := 1; k <= 2; k++ {
+		claims := file.Shard(Shard{k, 2}).Claims
+		assert.InDelta(t, 32, len(claims[len(claims)-1].tasks), 1)
+	}
 }

@@ -35,7 +35,7 @@ func planTemplate(ctx context.Context, e *entry) error {
 			}
 			return result, err
 		}
-		e.add(task{n: specs[0].N(), cost: cost(proving, specs...), timesItself: true, decide: decide})
+		e.add(task{specs: specs, weight: proving, timesItself: true, decide: decide})
 	}
 	return err
 }

@@ -62,6 +62,14 @@ func (n *node) index(name string) int {
 	return slices.IndexFunc(n.keys, func(k key) bool { return k.name == name })
 }
 
+// asList returns the items of a sequence, and any other value as a list of one.
+func (n *node) asList() []*node {
+	if n.shape == sequence {
+		return n.items
+	}
+	return []*node{n}
+}
+
 // String writes the value in a form that layout, comments and the order of keys do not change.
 func (n *node) String() string {
 	if n.shape == scalar {
@@ -206,8 +214,12 @@ func (c converter) convertMapping(n *ast.MappingNode) (*node, error) {
 		}
 		name := key{pair.Key.GetToken().Value, lineOf(pair.Key)}
 		switch {
-		case pair.Key.IsMergeKey() && value.shape == mapping:
-			merged = append(merged, value)
+		case pair.Key.IsMergeKey():
+			others := value.asList()
+			if slices.ContainsFunc(others, func(other *node) bool { return other.shape != mapping }) {
+				return nil, errorf(name.line, "<< takes the anchor of a mapping, or a list of them")
+			}
+			merged = append(merged, others...)
 		case m.index(name.name) >= 0:
 			return nil, errorf(name.line, "%s is given twice", name.name)
 		default:
