@@ -126,29 +126,6 @@ func (e expression) Truth() starlark.Bool {
 	return false
 }
 
-func comparisonAdvice(op syntax.Token, x, y starlark.Value) string {
-	spelling := func(value starlark.Value, otherwise string) string {
-		if q, ok := value.(*sequence); ok && q.kind <= indicesOp {
-			return [...]string{"rasp.tokens", "rasp.indices"}[q.kind]
-		}
-		return otherwise
-	}
-	var advice string
-	switch {
-	case x.Type() == "selector" || y.Type() == "selector":
-		return fmt.Sprintf("selectors cannot be compared with %s; combine them with &, | and ~", op)
-	case isExpression(y) && (op == syntax.IN || op == syntax.NOT_IN):
-		advice = fmt.Sprintf("rasp.SelectorWidth(rasp.Select(%[1]s, %[1]s, lambda key, query: key == %s)) to count a value", spelling(y, "sequence"), show(x))
-	case isExpression(x) && isExpression(y):
-		advice = fmt.Sprintf("rasp.SequenceMap(lambda x, y: x %s y, %s, %s)", op, spelling(x, "first"), spelling(y, "second"))
-	case isExpression(x):
-		advice = fmt.Sprintf("rasp.Map(lambda x: x %s %s, %s)", op, show(y), spelling(x, "sequence"))
-	default:
-		advice = fmt.Sprintf("rasp.Map(lambda x: %s %s x, %s)", show(x), op, spelling(y, "sequence"))
-	}
-	return fmt.Sprintf("in Starlark, %s cannot give a sequence; write %s", op, advice)
-}
-
 // attributes returns the members of an expression, given how to copy it under another name.
 func (e expression) attributes(renamed func(name string) starlark.Value) starlark.StringDict {
 	return starlark.StringDict{

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"sync"
 
 	starmath "go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
 )
 
@@ -36,7 +38,7 @@ func (s *session) pow(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Va
 	if exponent, ok := asNumber(y).(starlark.Int); ok && baseIsInt && exponent.Sign() >= 0 {
 		return s.power(base, exponent)
 	}
-	return starlark.Call(s.thread, starmath.Module.Members["pow"], starlark.Tuple{asNumber(x), asNumber(y)}, nil)
+	return starlark.Call(s.thread, mathModule().Members["pow"], starlark.Tuple{x, y}, nil)
 }
 
 func (s *session) power(base, exponent starlark.Int) (starlark.Value, error) {
@@ -79,3 +81,22 @@ func isInstance(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, e
 	}
 	return starlark.False, nil
 }
+
+// mathModule is Starlark's, but as in Python it takes booleans, and fails outside a function's domain.
+// There Starlark would give NaN, which it counts as greater than every number.
+var mathModule = sync.OnceValue(func() *starlarkstruct.Module {
+	members := starlark.StringDict{}
+	for name, member := range starmath.Module.Members {
+		members[name] = member
+		if inner, ok := member.(*starlark.Builtin); ok {
+			members[name] = starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+				value, err := inner.CallInternal(thread, tabulate(len(args), func(k int) starlark.Value { return asNumber(args[k]) }), kwargs)
+				if err == nil && !isScalar(value) {
+					return nil, fmt.Errorf("math.%s has no finite value at %s", name, show(args[0]))
+				}
+				return value, err
+			})
+		}
+	}
+	return &starlarkstruct.Module{Name: "math", Members: members}
+})

@@ -6,6 +6,8 @@ import (
 	"go.starlark.net/starlark"
 )
 
+// One Starlark instruction can walk or make a value of any size. This file charges for that.
+
 func (s *session) addend(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 	return asNumber(args[0]), s.charge(sizeOf(args[0]), elementSteps)
 }
@@ -15,38 +17,159 @@ func (s *session) condition(args starlark.Tuple, _ []starlark.Tuple) (starlark.V
 	return args[0], s.charge(1, roundSteps)
 }
 
-// meteredMethods can make a result far longer than the instructions that they take.
-var meteredMethods = map[string]bool{"extend": true, "join": true, "replace": true, "format": true}
-
-// meter returns a method that charges for its result before making it.
-func (s *session) meter(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	method, ok := args[0].(*starlark.Builtin)
-	if !ok {
-		return args[0], nil
+// universal returns one of Starlark's own functions, which charges for what it reads and makes.
+func (s *session) universal(name string) builtinFunc {
+	inner := starlark.Universe[name].(*starlark.Builtin)
+	return func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		switch name {
+		case "range", "list", "tuple", "reversed", "enumerate", "zip", "any", "all":
+			_ = s.charge(sizeOfElements(args), 1)
+		default:
+			_ = s.chargeArguments(args, kwargs, 1)
+		}
+		if text, ok := firstString(args); ok && name == "int" {
+			_ = s.checkBits(float64(len(text)))
+		}
+		if s.fatal != nil {
+			return nil, s.fatal
+		}
+		if name == "dict" || name == "set" {
+			args = keyed(name, name == "set", args)
+		}
+		return s.callCharged(inner, args, kwargs)
 	}
-	return builtin(method.Name(), func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		text, _ := starlark.AsString(method.Receiver())
-		size, copies := 0, 1
-		for _, arg := range args {
-			size += sizeOf(arg) + 1
-		}
-		for _, pair := range kwargs {
-			size += sizeOf(pair[1]) + 1
-		}
-		switch name := method.Name(); {
-		case name == "format":
-			copies = strings.Count(text, "{")
-		case name == "replace" && len(args) > 0:
-			old, _ := starlark.AsString(args[0])
-			copies = strings.Count(text, old)
-		case name == "join" && len(args) > 0:
-			size = size*(len(text)/8+1) + sizeOfElements(args[0])
-		}
-		if err := s.charge(size, (copies+1)*elementSteps); err != nil {
+}
+
+func firstString(args starlark.Tuple) (string, bool) {
+	if len(args) == 0 {
+		return "", false
+	}
+	return starlark.AsString(args[0])
+}
+
+func (s *session) callCharged(f *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	value, err := f.CallInternal(s.thread, args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	switch f.Name() {
+	case "get", "pop", "setdefault", "min", "max": // these make nothing
+		return value, nil
+	}
+	return value, s.charge(sizeOf(value), elementSteps)
+}
+
+// A receiver is a string, list, dictionary or set whose methods charge.
+type receiver struct {
+	starlark.HasAttrs
+	session *session
+}
+
+func (s *session) receiver(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	switch value := args[0].(type) {
+	case starlark.String, *starlark.List, *starlark.Dict, *starlark.Set:
+		return receiver{value.(starlark.HasAttrs), s}, nil
+	}
+	return args[0], nil
+}
+
+func (r receiver) Attr(name string) (starlark.Value, error) {
+	value, err := r.HasAttrs.Attr(name)
+	method, ok := value.(*starlark.Builtin)
+	if !ok || name == "append" {
+		return value, err
+	}
+	return builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		if err := r.charge(name, args, kwargs); err != nil {
 			return nil, err
 		}
-		return method.CallInternal(s.thread, args, kwargs)
+		if kind := r.Type(); kind == "dict" || kind == "set" {
+			args = keyed(name, kind == "set", args)
+		}
+		return r.session.callCharged(method, args, kwargs)
 	}), nil
+}
+
+// charge comes before a method runs, since some make a result far longer than what they read.
+func (r receiver) charge(name string, args starlark.Tuple, kwargs []starlark.Tuple) error {
+	s := r.session
+	text, isString := starlark.AsString(r.HasAttrs)
+	if isString || r.Type() == "list" && name != "extend" && (name != "pop" || len(args) > 0) {
+		_ = s.charge(sizeOf(r.HasAttrs), 1)
+	}
+	copies := 1
+	switch old, _ := firstString(args); name {
+	case "extend":
+		return s.charge(sizeOfElements(args), elementSteps)
+	case "get", "pop", "setdefault", "insert":
+		args = args[:min(len(args), 1)]
+	case "format":
+		copies += strings.Count(text, "{")
+	case "replace":
+		copies += strings.Count(text, old)
+	case "join":
+		copies += len(text) / 8
+	}
+	return s.chargeArguments(args, kwargs, copies*elementSteps)
+}
+
+// A slicer is a value whose slices charge.
+type slicer struct {
+	starlark.Sliceable
+	session *session
+}
+
+func (s *session) slicer(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	if value, ok := args[0].(starlark.Sliceable); ok {
+		return slicer{value, s}, nil
+	}
+	return args[0], nil
+}
+
+func (v slicer) Slice(start, end, step int) starlark.Value {
+	part := v.Sliceable.Slice(start, end, step)
+	_ = v.session.charge(sizeOf(part), elementSteps)
+	return part
+}
+
+func (s *session) chargeArguments(args starlark.Tuple, kwargs []starlark.Tuple, each int) error {
+	most := int(min(s.limits.Steps/stepsPerInstruction, 1<<30))
+	size := wholeSize(args, most, 0)
+	for _, pair := range kwargs {
+		size += wholeSize(pair[1], most-size, 0)
+	}
+	return s.charge(size, each)
+}
+
+// chargeWhole charges for a walk through all that a value holds.
+func (s *session) chargeWhole(value starlark.Value) error {
+	if sizeOf(value) == 0 {
+		return nil
+	}
+	return s.chargeArguments(starlark.Tuple{value}, nil, 1)
+}
+
+// wholeSize is like sizeOf, but takes in the parts of the parts, each as often as it
+// appears. It stops once that is above most, as it is for a list that holds itself.
+func wholeSize(value starlark.Value, most, depth int) int {
+	if depth > deepestCall {
+		return most + 1
+	}
+	size := sizeOf(value)
+	switch value := value.(type) {
+	case *starlark.Dict:
+		for key, part := range value.Entries() {
+			if size > most {
+				break
+			}
+			size += wholeSize(starlark.Tuple{key, part}, most-size, depth+1)
+		}
+	case *starlark.List, starlark.Tuple:
+		for k, list := 0, value.(starlark.Indexable); k < list.Len() && size <= most; k++ {
+			size += wholeSize(list.Index(k), most-size, depth+1)
+		}
+	}
+	return size
 }
 
 // sizeOf returns about how many words a value holds beyond itself.
@@ -62,12 +185,10 @@ func sizeOf(value starlark.Value) int {
 	return max(starlark.Len(value), 0)
 }
 
-func sizeOfElements(value starlark.Value) int {
+func sizeOfElements(list starlark.Tuple) int {
 	size := 0
-	if list, ok := value.(starlark.Sequence); ok {
-		for element := range starlark.Elements(list) {
-			size += sizeOf(element)
-		}
+	for _, element := range list {
+		size += sizeOf(element)
 	}
 	return size
 }

@@ -113,10 +113,14 @@ func rewrite(file *syntax.File) (err error) {
 			}
 		case *syntax.WhileStmt: // only a call records its line, which an endless loop needs
 			node.Cond = callAt(node.While, condition, node.Cond)
-		case *syntax.CallExpr:
-			if method, ok := node.Fn.(*syntax.DotExpr); ok && meteredMethods[method.Name.Name] {
-				node.Fn = callAt(method.Dot, metered, method)
-			}
+		case *syntax.DotExpr:
+			node.X = callAt(node.Dot, dotted, node.X)
+		case *syntax.SliceExpr:
+			node.X = callAt(node.Lbrack, sliced, node.X)
+		case *syntax.IndexExpr:
+			node.Y = callAt(node.Lbrack, subscript, node.Y)
+		case *syntax.DictEntry:
+			node.Key = callAt(node.Colon, subscript, node.Key)
 		case *syntax.AssignStmt:
 			err = errors.Join(err, rewriteAssignment(node))
 		}
@@ -133,8 +137,8 @@ func rewriteAssignment(node *syntax.AssignStmt) error {
 		node.RHS = callAt(node.OpPos, addend, node.RHS)
 	case isName:
 		node.Op, node.RHS = syntax.EQ, callAt(node.OpPos, operator.String(), &syntax.Ident{NamePos: name.NamePos, Name: name.Name}, node.RHS)
-	case node.Op == syntax.STAR_EQ:
-		return fmt.Errorf("%s: write a[k] = a[k] * x for a[k] *= x", node.OpPos)
+	case node.Op == syntax.STAR_EQ || node.Op == syntax.LTLT_EQ:
+		return fmt.Errorf("%s: write a[k] = a[k] %s x for a[k] %s x", node.OpPos, operator, node.Op)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package rasp
 import (
 	"slices"
 
-	starmath "go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -17,7 +16,9 @@ import (
 const (
 	addend    = "+="    // around the right side of +=
 	condition = "while" // around the condition of a loop
-	metered   = "."     // around each of the meteredMethods
+	dotted    = "."     // around the value before a dot
+	sliced    = "[:]"   // around a value that is sliced
+	subscript = "[]"    // around an index, or a key of a dictionary
 )
 
 var (
@@ -37,10 +38,11 @@ func builtin(name string, f builtinFunc) *starlark.Builtin {
 }
 
 func (s *session) predeclared() starlark.StringDict {
-	names := starlark.StringDict{"rasp": s.module(), "math": starmath.Module}
+	names := starlark.StringDict{"rasp": s.module(), "math": mathModule()}
 	for name, f := range map[string]builtinFunc{
 		"sum": s.sum, "pow": s.pow, "round": round, "isinstance": isInstance,
-		addend: s.addend, condition: s.condition, metered: s.meter,
+		addend: s.addend, condition: s.condition, dotted: s.receiver, sliced: s.slicer,
+		subscript: func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) { return s.key(args[0]) },
 	} {
 		names[name] = builtin(name, f)
 	}
@@ -49,39 +51,27 @@ func (s *session) predeclared() starlark.StringDict {
 			return s.operate(op, args[0], args[1])
 		})
 	}
-	// These make or walk a whole list in one instruction.
-	for _, name := range []string{"range", "list", "tuple", "dict", "set", "sorted", "reversed", "enumerate", "zip"} {
-		names[name] = builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			value, err := starlark.Universe[name].(*starlark.Builtin).CallInternal(s.thread, args, kwargs)
-			if err != nil {
-				return nil, err
-			}
-			return value, s.charge(sizeOf(value), elementSteps)
-		})
+	for _, name := range []string{
+		"range", "list", "tuple", "dict", "set", "sorted", "reversed", "enumerate", "zip",
+		"min", "max", "any", "all", "str", "repr", "int", "float", "hash", "print", "fail",
+	} {
+		names[name] = builtin(name, s.universal(name))
 	}
 	return names
 }
 
 // operate is x op y.
 func (s *session) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	isComparison, isMembership := slices.Contains(comparisons, op), op == syntax.IN || op == syntax.NOT_IN
 	if err := s.charge(1, operatorSteps); err != nil {
 		return nil, err
 	}
 	switch {
-	case (isComparison || isMembership) && (isExpression(x) || isExpression(y)):
-		if x != starlark.None && y != starlark.None {
-			return nil, s.misuse("%s", comparisonAdvice(op, x, y))
-		}
-		return starlark.Bool(op == syntax.NEQ || op == syntax.NOT_IN), nil
-	case isComparison:
-		holds, err := starlark.Compare(op, asNumber(x), asNumber(y))
-		return starlark.Bool(holds), err
-	case isMembership:
-		holds, err := s.contains(y, x)
-		return starlark.Bool(holds == (op == syntax.IN)), err
+	case slices.Contains(comparisons, op):
+		return s.comparison(op, x, y)
+	case op == syntax.IN || op == syntax.NOT_IN:
+		return s.membership(op, x, y)
 	case op == syntax.PERCENT && x.Type() == "string":
-		if err := s.charge(sizeOf(x)+sizeOf(y)+sizeOfElements(y), elementSteps); err != nil {
+		if err := s.chargeArguments(starlark.Tuple{x, y}, nil, elementSteps); err != nil {
 			return nil, err
 		}
 		return starlark.Binary(op, x, y)
@@ -129,21 +119,4 @@ func (s *session) checkBits(bits float64) error {
 		return s.misuse("%w", &circuit.LimitError{Resource: circuit.IntegerBits, Limit: s.limits.IntegerBits})
 	}
 	return nil
-}
-
-func (s *session) contains(container, item starlark.Value) (bool, error) {
-	switch list := container.(type) {
-	case *starlark.List, starlark.Tuple:
-		for element := range starlark.Elements(list.(starlark.Iterable)) {
-			if same, err := s.operate(syntax.EQL, item, element); err != nil || same == starlark.True {
-				return true, err
-			}
-		}
-		return false, nil
-	}
-	found, err := starlark.Binary(syntax.IN, item, container)
-	if _, isBool := item.(starlark.Bool); isBool && found != starlark.True {
-		found, err = starlark.Binary(syntax.IN, asNumber(item), container)
-	}
-	return found == starlark.True, err
 }

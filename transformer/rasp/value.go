@@ -146,10 +146,10 @@ func symbolOf(value starlark.Value) transformer.Symbol {
 // show returns a value for a message.
 func show(value starlark.Value) string {
 	const longest = 60
-	if text := value.String(); len(text) <= longest {
-		return text
+	if wholeSize(value, longest, 0) > longest || len(value.String()) > longest {
+		return describe(value)
 	}
-	return describe(value)
+	return value.String()
 }
 
 func describe(value starlark.Value) string {
