@@ -189,11 +189,12 @@ func playRiver(puzzle river.Puzzle, list reply.List[river.Move], fewest int) Res
 	banks, moves := river.NewBanks(puzzle), list.Items
 	play := func(k int) *foul {
 		var err error
-		if k+1 < len(moves) {
+		switch {
+		case k+1 < len(moves):
 			err = banks.Play(moves[k], moves[k+1])
-		} else if list.Closed {
+		case list.Closed:
 			err = banks.Play(moves[k], nil)
-		} else {
+		default:
 			err = playBeforeUnknown(banks, moves[k])
 		}
 		return foulOf[river.Violation](err, moves[k], spellRiver)
