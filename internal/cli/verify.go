@@ -61,7 +61,7 @@ func (f *questionFlags) add(cmd *cobra.Command) {
 	f.ns.addRange(cmd)
 	addJSONFlag(cmd, &f.json)
 	addJobsFlag(cmd, &f.jobs)
-	cmd.Flags().Var(&f.timeout, "timeout", "give up on an n after this long, building included (default: never)")
+	cmd.Flags().Var(&f.timeout, "timeout", "give up on an n after this long, reading and building included (default: never)")
 	cmd.Flags().StringSliceVar(&f.options.Prover.Outputs, "outputs", nil, "consider only these output `PORTS`, as in a,b")
 	addChoiceFlag(cmd, &f.engine, "engine", "use only this engine", "auto", string(sat.Exhaustive), string(sat.SAT), string(sat.BDD))
 	cmd.Flags().BoolVar(&f.options.Stats, "stats", false, "show where the time went")
@@ -97,14 +97,18 @@ func (a *app) ask(ctx context.Context, texts []string, flags questionFlags) erro
 	if err != nil {
 		return err
 	}
-	bound, err := a.bind(ctx, texts, flags.ns)
-	if err != nil {
-		return err
-	}
 	sheet := newVerdictSheet(a.stdout)
 	show := sheet.add
 	if flags.json {
 		show = func(result verify.Result) error { return a.printJSON(result) }
+	}
+	started := time.Now()
+	bound, err := a.bindWithin(ctx, texts, flags.ns, options.Timeout)
+	options.Spent = time.Since(started)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return showUndecided(verify.Unopened(texts, flags.ns, options), show)
+	} else if err != nil {
+		return err
 	}
 	worst := exitHolds
 	bar := a.startProgress("proving", len(bound))
@@ -128,6 +132,30 @@ func (a *app) ask(ctx context.Context, texts []string, flags questionFlags) erro
 	bar.close()
 	sheet.summarize()
 	return worst
+}
+
+// bindWithin is bind under a timeout. However short that is, bad input has time to show.
+func (a *app) bindWithin(ctx context.Context, texts []string, ns nFlag, timeout time.Duration) ([][]*catalog.Spec, error) {
+	const shortest = 400 * time.Millisecond
+	if timeout != 0 {
+		timeout = max(timeout, shortest)
+	}
+	ctx, cancel := work.WithTimeout(ctx, timeout)
+	defer cancel()
+	bound, err := work.Guard(ctx, func() ([][]*catalog.Spec, error) { return a.bind(ctx, texts, ns) })
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return bound, err
+}
+
+func showUndecided(results []verify.Result, show func(verify.Result) error) error {
+	for _, result := range results {
+		if err := show(result); err != nil {
+			return err
+		}
+	}
+	return exitUndecided
 }
 
 func saveCounterexample(ctx context.Context, path string, result verify.Result) error {

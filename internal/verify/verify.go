@@ -26,12 +26,39 @@ type Options struct {
 	Prover sat.Options
 	// Timeout, if not zero, covers everything from building on.
 	Timeout time.Duration
+	// Spent is the time that opening the SPECs has already taken of the timeout.
+	Spent time.Duration
 	// Stats asks for [Result.Stats].
 	Stats bool
 	// Emit is a .cnf or .opb file to which the question about a pair is written first.
 	Emit string
 	// CrossCheck is a DIMACS solver that must agree with the prover about a pair.
 	CrossCheck string
+}
+
+// timeLeft is zero only if there is no timeout.
+func (o Options) timeLeft() time.Duration {
+	if o.Timeout == 0 {
+		return 0
+	}
+	return max(o.Timeout-o.Spent, time.Nanosecond)
+}
+
+// Unopened returns the result at each n, or the one result without n, when time
+// ran out before the SPECs were open.
+func Unopened(texts []string, ns []int, options Options) []Result {
+	result := Result{
+		Left: texts[0], Verdict: Undecided, Seconds: Seconds(options.Spent),
+		Reason: fmt.Sprintf("out of time after %v, while reading the SPECs", options.Timeout),
+	}
+	if len(texts) > 1 {
+		result.Right = texts[1]
+	}
+	results := slices.Repeat([]Result{result}, max(1, len(ns)))
+	for k := range ns {
+		results[k].N = &ns[k]
+	}
+	return results
 }
 
 // Decide says whether two bound SPECs are equal, or whether every output of a single
@@ -96,7 +123,7 @@ func (q *question) begin(phase, stage string) func() {
 
 func (q *question) answer(parent context.Context) (Result, error) {
 	start := time.Now()
-	ctx, cancel := work.WithTimeout(parent, q.options.Timeout)
+	ctx, cancel := work.WithTimeout(parent, q.options.timeLeft())
 	defer cancel()
 	out, err := work.Guard(ctx, func() (outcome, error) { return q.decide(ctx) })
 
