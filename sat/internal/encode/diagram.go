@@ -15,6 +15,10 @@ const (
 	unbounded = math.MaxInt
 )
 
+// maxDiagramTerms keeps a walk, which recurses once a term, well within Go's stack.
+// It is a variable only so that a test can lower it.
+var maxDiagramTerms = 2 << 20
+
 // A state is the function f(offset + the sum of a prefix of some form's terms).
 // Prefixes and shapes are numbered across the whole circuit, so that gates on one
 // form, and forms that extend one another, meet the same states.

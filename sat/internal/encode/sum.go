@@ -105,7 +105,7 @@ func (e *encoder) encodeOver(from source, f step) aig.Lit {
 func (e *encoder) encodeStep(s *sum, f step) aig.Lit {
 	// Sums of unit weights have no more states than terms; small forms may have more.
 	width := max(128, 2*s.rungs)
-	if !e.opts.NoDiagrams {
+	if !e.opts.NoDiagrams && len(s.terms) <= maxDiagramTerms {
 		if period := f.shifted(s.low).period(s.span); period != nil && len(period) <= width && (s.words == nil || len(period) <= 32) {
 			if lit, ok := e.periodicDiagram(e.sharedReading(s), period); ok {
 				return lit
