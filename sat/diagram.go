@@ -41,7 +41,7 @@ func (p *prover) diagram(ctx context.Context, t *task, steps float64) (assignmen
 				share, room = turn/8, room/8
 			}
 			spent += a.advance(ctx, share, room)
-			if furthest = max(furthest, a.next); a.found != nil || a.next == total {
+			if furthest = max(furthest, a.next); a.found != nil || a.next == len(a.operations) {
 				return a.found, nil
 			}
 			if err := ctx.Err(); err != nil {

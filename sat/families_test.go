@@ -46,7 +46,7 @@ func TestEachEngineProvesFamiliesAndFindsRareFaults(t *testing.T) {
 		old, new    string
 	}{
 		{"hanoi/move", "hanoi/recursive", 48, 128, "i[k-1] and clear[k-1]", "i[k-1] and clear[k-1] and not " + rare("i[b]")},
-		{"checkers/prefix", "checkers/scan", 3, 3, "gate red = ", "gate red = all(length[r, 0] and not length[r, 1] for r in 1..runs) or "},
+		{"checkers/prefix", "checkers/scan", 2, 3, "gate red = ", "gate red = all(length[r, 0] and not length[r, 1] for r in 1..runs) or "},
 		{examples + "remainder", examples + "remainder_automaton", 64, 64, "= state[n, r]", "= state[n, r] or " + rare("x[b]")},
 		{examples + "adder", examples + "adder_ripple", 64, 64, "carry[n] if", "(carry[n] or " + rare("x[b]") + ") if"},
 		{examples + "compare", examples + "compare_scan", 64, 64, "or tied[n]", "or tied[n] or " + rare("x[b]")},
