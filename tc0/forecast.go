@@ -41,7 +41,7 @@ func (m *machine) lookAhead() {
 func (m *machine) forecastRefusal(seed uint64) *Error {
 	f, limits := m.newForecast(rand.NewPCG(seed, 0)), m.limits
 	refusal := func(d *decl, count float64, resource circuit.Resource, limit int64) *Error {
-		return f.errorAt(d.at, nil, "by the end of %s the circuit would have about %.2g %s", d.title(), count, resource).
+		return f.errorAt(d.at, nil, "the size forecast up to %s is %.2g, before equal and constant gates are merged", d.title(), count).
 			because(overLimit(resource, limit))
 	}
 	for _, d := range m.buildingOrder() {

@@ -39,7 +39,7 @@ func TestSizesJustOverALimitAreRefusedBeforeMemoryIsTaken(t *testing.T) {
 		{bitsOfN + "output y[j in 1..n] = sum(x[k] for k in 1..j) % 2 == 1", 12_000, circuit.Gates},
 		{bitsOfN + "let part[j in 0..n] = sum(x[k] for k in 1..j)\noutput y[j in 1..n] = part[j-1] >= 2", 22_000, circuit.Wires},
 		{fileText(t, "hanoi/move"), 22_000, circuit.Wires},
-		{fileText(t, "hanoi/recursive"), 2_000_000, circuit.Gates},
+		{fileText(t, "hanoi/recursive"), 5_000_000, circuit.Gates},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
