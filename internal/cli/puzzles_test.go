@@ -54,6 +54,8 @@ func TestPuzzleCommands(t *testing.T) {
 		{"lowerbound hanoi.move --n 2", 1, "every output wire can be one gate"},
 		{"lowerbound hanoi.move --n 2 --json", 1, `{"wire":"disk[2]","gate":{"weights":{"i[0]":"-1","i[1]":"1"},"threshold":"1"`},
 		{"lowerbound checkers.move --n 2..4 --first --json", 0, `"verdict":"holds"`},
+		{"lowerbound hanoi.recursive --n 64", 0, "left to --all: disk[3], "},
+		{"lowerbound hanoi.move --n 3 --first --all", 2, "first"},
 		{"lowerbound hanoi.move --n 3 --timeout 1ns", 3, "out of time"},
 	} {
 		var output strings.Builder

@@ -173,7 +173,7 @@ func (l *learner) refute(answer *Answer) error {
 		}
 	}
 	slices.SortStableFunc(witness.Points, func(a, b Point) int { return b.Value - a.Value })
-	if witness.Check(l.circuit, l.wire) != nil {
+	if witness.check(l.circuit, l.wire) != nil {
 		return imprecise
 	}
 	answer.Witness = witness

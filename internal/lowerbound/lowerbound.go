@@ -48,8 +48,8 @@ func (a Answer) settled() bool { return a.Gate != nil || a.Witness != nil }
 
 func (a Answer) showsBound() bool { return a.Witness != nil }
 
-// Verdict returns what the answers say of the claim that depth 2 is needed.
-func Verdict(answers []Answer) sat.Verdict {
+// verdictOf returns what the answers say of the claim that depth 2 is needed.
+func verdictOf(answers []Answer) sat.Verdict {
 	switch {
 	case slices.ContainsFunc(answers, Answer.showsBound):
 		return sat.Proved
@@ -82,9 +82,9 @@ type question struct {
 	base    []bool   // an input in the domain
 }
 
-// Ask returns an answer for each output wire, in order. When the context's deadline
+// ask returns an answer for each output wire, in order. When the context's deadline
 // passes, the wires that are left are undecided.
-func Ask(ctx context.Context, c *circuit.Circuit, options Options) ([]Answer, error) {
+func ask(ctx context.Context, c *circuit.Circuit, options Options) ([]Answer, error) {
 	q := newQuestion(c, options)
 	if len(q.outputs) == 0 {
 		return nil, errors.New("there are no output wires")
@@ -145,7 +145,7 @@ const (
 	cheapInputs       = 16
 )
 
-func (q *question) workLeft() int64 { return int64(len(q.open())) * int64(q.circuit.Measure().Wires) }
+func (q *question) workLeft() int64 { return int64(len(q.open())) * q.circuit.Measure().Wires }
 
 func (q *question) provingIsCheap() bool {
 	return len(q.inputs) <= cheapInputs && q.workLeft() <= cheapProvingWork

@@ -24,8 +24,8 @@ func build(t *testing.T, text string) *circuit.Circuit {
 	return c
 }
 
-func ask(t *testing.T, c *circuit.Circuit) []Answer {
-	answers, err := Ask(t.Context(), c, Options{})
+func answersOf(t *testing.T, c *circuit.Circuit) []Answer {
+	answers, err := ask(t.Context(), c, Options{})
 	require.NoError(t, err)
 	return answers
 }
@@ -76,7 +76,7 @@ func TestAgainstEveryGateOfFourInputs(t *testing.T) {
 		if round%2 == 1 {
 			ones, domain = uint16(random.Uint32()), uint16(random.Uint32())|1<<random.IntN(16)
 		}
-		answer := ask(t, table(t, ones, domain))[0]
+		answer := answersOf(t, table(t, ones, domain))[0]
 		if !slices.ContainsFunc(gates, func(gate uint16) bool { return (gate^ones)&domain == 0 }) {
 			require.NotNil(t, answer.Witness, "%016b on %016b: %s", ones, domain, answer.Reason)
 			seen[map[bool]string{true: "program", false: "four points"}[answer.Witness.Input == ""]]++
@@ -101,7 +101,7 @@ func TestThePuzzlesNeedDepthTwo(t *testing.T) {
 			if n < least {
 				want = sat.Refuted
 			}
-			assert.Equal(t, want, Verdict(ask(t, familytest.Build(t, name, familytest.Args{"n": n}))), "%s n=%d", name, n)
+			assert.Equal(t, want, verdictOf(answersOf(t, familytest.Build(t, name, familytest.Args{"n": n}))), "%s n=%d", name, n)
 		}
 	}
 }
@@ -113,7 +113,7 @@ func TestScopes(t *testing.T) {
 		Cheap: {"witness": 6, "gate": 2, string(skipped): cheapInputs - 1},
 		All:   {"witness": 6, "gate": cheapInputs + 1},
 	} {
-		answers, err := Ask(t.Context(), c, Options{Scope: scope})
+		answers, err := ask(t.Context(), c, Options{Scope: scope})
 		require.NoError(t, err)
 		counts := map[string]int{}
 		for _, answer := range answers {
@@ -133,9 +133,9 @@ func TestScopes(t *testing.T) {
 func TestNothingIsSkippedBeforeTheBoundIsShown(t *testing.T) {
 	// No random input meets this witness.
 	rare := build(t, "input x[k in 0..39]\noutput y = (x[0] != x[1]) and all(x[k] for k in 2..39)")
-	assert.Equal(t, sat.Proved, Verdict(ask(t, rare)))
+	assert.Equal(t, sat.Proved, verdictOf(answersOf(t, rare)))
 	wide := build(t, "input x[k in 0..19]\noutput y = x[0] or all(x[k] for k in 1..19)")
-	assert.Equal(t, sat.Refuted, Verdict(ask(t, wide)))
+	assert.Equal(t, sat.Refuted, verdictOf(answersOf(t, wide)))
 }
 
 func TestGatesAreFoundBehindOtherGates(t *testing.T) {
@@ -152,8 +152,8 @@ func TestGatesAreFoundBehindOtherGates(t *testing.T) {
 		// A comparison of two numbers, by a ripple.
 		"input a[k in 0..7]\ninput b[k in 0..7]\ngate c[k in 0..8] = 0 if k == 0 else a[k-1] + c[k-1] > b[k-1]\noutput y = c[8]": "",
 	} {
-		answers := ask(t, build(t, text))
-		require.Equal(t, sat.Refuted, Verdict(answers), "%s: %+v", text, answers)
+		answers := answersOf(t, build(t, text))
+		require.Equal(t, sat.Refuted, verdictOf(answers), "%s: %+v", text, answers)
 		if want != "" {
 			assert.Equal(t, want, answers[0].Gate.String())
 		}
@@ -167,10 +167,10 @@ func TestWitnessesFromTheLinearProgram(t *testing.T) {
 		"input a[k in 0..2] onehot\ninput b[k in 0..2] onehot\noutput y = any(a[k] and b[k] for k in 0..2)",
 	} {
 		c := build(t, text)
-		witness := ask(t, c)[0].Witness
+		witness := answersOf(t, c)[0].Witness
 		require.NotNil(t, witness, text)
 		assert.Empty(t, witness.Input)
-		assert.NoError(t, witness.Check(c, circuit.PortWires(c.Outputs())[0]))
+		assert.NoError(t, witness.check(c, circuit.PortWires(c.Outputs())[0]))
 	}
 }
 
@@ -178,7 +178,7 @@ func TestCheckRejectsFalseWitnesses(t *testing.T) {
 	const xor = "input x[k in 0..1] binary\noutput y = x[0] != x[1]\n"
 	check := func(text string, points ...Point) error {
 		c := build(t, text)
-		return (&Witness{Points: points}).Check(c, circuit.PortWires(c.Outputs())[0])
+		return (&Witness{Points: points}).check(c, circuit.PortWires(c.Outputs())[0])
 	}
 	at := func(x string, value int, times string) Point {
 		return Point{circuit.Values{circuit.Scalar("x", x)}, value, times}
@@ -194,22 +194,22 @@ func TestCheckRejectsFalseWitnesses(t *testing.T) {
 }
 
 func TestWhatIsNotDecided(t *testing.T) {
-	_, err := Ask(t.Context(), build(t, "input x\nassume x and not x\noutput y = x"), Options{})
+	_, err := ask(t.Context(), build(t, "input x\nassume x and not x\noutput y = x"), Options{})
 	assert.ErrorIs(t, err, sat.ErrEmptyDomain)
 
-	answers := ask(t, build(t, "input x[k in 0..65]\noutput y = x[0] or all(x[k] for k in 1..65)"))
-	assert.Equal(t, sat.Undecided, Verdict(answers))
+	answers := answersOf(t, build(t, "input x[k in 0..65]\noutput y = x[0] or all(x[k] for k in 1..65)"))
+	assert.Equal(t, sat.Undecided, verdictOf(answers))
 	assert.Contains(t, answers[0].Reason, "66 inputs")
 
 	hanoi := familytest.Build(t, "hanoi.recursive", familytest.Args{"n": 8})
 	ctx, cancel := context.WithDeadline(t.Context(), time.Time{})
 	defer cancel()
-	answers, err = Ask(ctx, hanoi, Options{})
+	answers, err = ask(ctx, hanoi, Options{})
 	require.NoError(t, err)
-	assert.Equal(t, sat.Undecided, Verdict(answers))
+	assert.Equal(t, sat.Undecided, verdictOf(answers))
 
 	ctx, cancel = context.WithCancel(t.Context())
 	cancel()
-	_, err = Ask(ctx, hanoi, Options{})
+	_, err = ask(ctx, hanoi, Options{})
 	assert.ErrorIs(t, err, context.Canceled)
 }

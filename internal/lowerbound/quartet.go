@@ -115,7 +115,7 @@ func (q *question) record(ctx context.Context, four *quartet, input []bool) erro
 		} else if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := witness.Check(q.circuit, q.outputs[output]); err != nil {
+		if err := witness.check(q.circuit, q.outputs[output]); err != nil {
 			return fmt.Errorf("%s: internal error: %w", q.answers[output].Wire, err)
 		}
 		if q.answers[output].Witness = witness; q.Scope == First {

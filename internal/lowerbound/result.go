@@ -38,12 +38,12 @@ func Decide(parent context.Context, spec *catalog.Spec, timeout time.Duration, o
 		if err != nil {
 			return Result{}, err
 		}
-		answers, err := Ask(ctx, instance.Circuit, options)
+		answers, err := ask(ctx, instance.Circuit, options)
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", place(spec), err)
 		}
 		verdicts := map[sat.Verdict]verify.Verdict{sat.Proved: verify.Holds, sat.Refuted: verify.Refuted, sat.Undecided: verify.Undecided}
-		return Result{Verdict: verdicts[Verdict(answers)], Depth: new(instance.Circuit.Measure().Depth), Wires: answers}, nil
+		return Result{Verdict: verdicts[verdictOf(answers)], Depth: new(instance.Circuit.Measure().Depth), Wires: answers}, nil
 	})
 	if errors.Is(err, context.DeadlineExceeded) && parent.Err() == nil {
 		result, err = Result{Verdict: verify.Undecided, Reason: string(outOfTime), Wires: []Answer{}}, nil

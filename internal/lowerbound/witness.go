@@ -26,8 +26,8 @@ type Point struct {
 	Times  string         `json:"times"` // a positive integer
 }
 
-// Check runs the circuit on each point and adds them up, in exact arithmetic.
-func (w *Witness) Check(c *circuit.Circuit, wire circuit.Wire) error {
+// check runs the circuit on each point and adds them up, in exact arithmetic.
+func (w *Witness) check(c *circuit.Circuit, wire circuit.Wire) error {
 	if len(w.Points) == 0 {
 		return errors.New("the witness is empty")
 	}
