@@ -57,10 +57,10 @@ claims:
     equivalent: [hanoi.state, hanoi.state.recursive]
     n: 1..32, 64, 128
 
-  - name: Hanoi's state is uniform, with depth 2
+  - name: Hanoi's state is uniform, with depth 2 and quadratic size
     family: hanoi.state
     n: 1..32, 64, 128
-    at_most: {depth: 2}
+    at_most: {depth: 2, gates: n*n + 4*n}
     uniform: true
     polynomial_in_input: true
 
@@ -116,10 +116,10 @@ claims:
     equivalent: [checkers.prefix, checkers.scan]
     n: 1..4, 16
 
-  - name: The prefix-sum circuit is uniform, with depth 4
+  - name: The prefix-sum circuit is uniform, with depth 3 and linear size
     family: checkers.prefix
     n: 1..32
-    at_most: {depth: 4}
+    at_most: {depth: 3, gates: 10*n + 10}
     uniform: true
     polynomial_in_input: true
 
@@ -163,6 +163,12 @@ claims:
 
   - name: The riders of a move are uniform, with depth 2 and linear size
     family: river.move
+    n: 1..64
+    at_most: {depth: 2, gates: 6*n}
+    uniform: true
+
+  - name: Who is across is uniform, with depth 2 and linear size
+    family: river.state
     n: 1..64
     at_most: {depth: 2, gates: 6*n}
     uniform: true
