@@ -37,9 +37,6 @@ type Options struct {
 	// commas, or whole if there is one field. A value with another number of
 	// parts sets no wire.
 	Fields []string
-	// Hard records that claims are about the hard model alone. It changes
-	// nothing that a view computes.
-	Hard bool
 }
 
 // A View is a model at one length, with ports. It is safe for concurrent use.

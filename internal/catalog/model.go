@@ -38,15 +38,15 @@ func openModel(_ context.Context, l *loader, name string, options *options) (*So
 }
 
 // modelSource completes the source of a transformer, given its weights and input length for any arguments.
-func (l *loader) modelSource(name string, source Source, shape transformer.Options,
+func (l *loader) modelSource(name string, source Source, shape modelOptions,
 	weights func(ctx context.Context, args map[string]int) (*transformer.Model, int, error)) *Source {
-	source.Kind, source.Hard = Model, shape.Hard
+	source.Kind, source.Hard = Model, shape.hard
 	source.view = func(ctx context.Context, args map[string]int) (*transformer.View, error) {
 		model, length, err := weights(ctx, args)
 		if err != nil {
 			return nil, err
 		}
-		shape := shape
+		shape := shape.Options
 		shape.Length = length
 		view, err := transformer.NewView(model, shape)
 		if err != nil {
@@ -68,15 +68,21 @@ func (l *loader) modelSource(name string, source Source, shape transformer.Optio
 	return &source
 }
 
-func takeModelOptions(options *options) (transformer.Options, error) {
-	shape := transformer.Options{Bits: options.take("bits")}
+// modelOptions are the keys that any model's SPEC takes.
+type modelOptions struct {
+	transformer.Options
+	hard bool // claims are about average-hard attention alone
+}
+
+func takeModelOptions(options *options) (modelOptions, error) {
+	shape := modelOptions{Options: transformer.Options{Bits: options.take("bits")}}
 	if fields := options.take("fields"); fields != "" {
 		shape.Fields = strings.Split(fields, "+")
 	}
 	switch attention := options.take("attention"); attention {
 	case "", "softmax":
 	case "hard":
-		shape.Hard = true
+		shape.hard = true
 	default:
 		return shape, fmt.Errorf("attention must be hard or softmax, not %q", attention)
 	}

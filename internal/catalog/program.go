@@ -75,7 +75,7 @@ func openProgram(ctx context.Context, l *loader, name string, options *options) 
 // A Script is the RASP program behind a model.
 type Script struct {
 	Text    string
-	shape   transformer.Options
+	shape   modelOptions
 	program func(ctx context.Context, args map[string]int) (*rasp.Program, error)
 }
 
@@ -131,7 +131,7 @@ func (s *Spec) Interpreter(ctx context.Context) (*transformer.View, transformer.
 	if err != nil {
 		return nil, nil, err
 	}
-	shape := s.Script.shape
+	shape := s.Script.shape.Options
 	blank := &transformer.Model{MaxLength: program.Length(), Width: 1, Classes: []transformer.Symbol{{Text: strings.Join(shape.Fields, ",")}}}
 	for _, token := range slices.Concat(program.Vocabulary(), []string{transformer.BOS, transformer.PAD}) {
 		blank.Vocabulary = append(blank.Vocabulary, transformer.Symbol{Text: token})
