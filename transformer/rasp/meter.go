@@ -87,7 +87,7 @@ func (r receiver) Attr(name string) (starlark.Value, error) {
 			args = keyed(name, kind == "set", args)
 		}
 		return r.session.callCharged(method, args, kwargs)
-	}), nil
+	}).BindReceiver(r.HasAttrs), nil
 }
 
 // charge comes before a method runs, since some make a result far longer than what they read.

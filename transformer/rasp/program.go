@@ -52,11 +52,7 @@ func (s *Script) Program(ctx context.Context, args map[string]int) (*Program, er
 	if p.result, ok = result.(*sequence); !ok {
 		return nil, fmt.Errorf("%s: program must return a sequence, but it returns %s", entry.Position(), describe(result))
 	}
-	// A function that kept state would give the interpreter and the compiler different answers.
-	globals.Freeze()
-	for _, function := range run.functions {
-		function.Freeze()
-	}
+	run.lock(slices.AppendSeq(run.functions, maps.Values(globals)))
 	return p, nil
 }
 

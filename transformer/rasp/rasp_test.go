@@ -199,3 +199,16 @@ func TestRanksNeedNoSearchOfWholeInputs(t *testing.T) {
 		}
 	}
 }
+
+func TestFunctionsMayReachThemselves(t *testing.T) {
+	text := script("[0, 5, 7]",
+		"shared = (1,)",
+		"for k in range(99): shared = (shared, shared)",
+		"def ones(x):",
+		"    return x % len(shared) + helpers[0](x // 2) if x else 0",
+		"helpers = [ones]",
+		"return rasp.Map(ones, rasp.tokens)")
+	got, err := program(t, text, 3).Interpret(t.Context(), []string{"0", "5", "7"})
+	require.NoError(t, err)
+	require.Equal(t, []string{"0", "2", "3"}, got)
+}

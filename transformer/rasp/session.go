@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -31,7 +32,8 @@ type session struct {
 	home      syntax.Position // for what has no place of its own, such as rasp.tokens
 	limits    circuit.Limits
 	thread    *starlark.Thread
-	functions []starlark.Callable // those that expressions hold
+	functions []starlark.Value // those that expressions hold
+	locked    bool             // whether the values that they share can no longer change
 	// fatal ends the work. Any other error of a function may lie at a value that no input gives.
 	fatal error
 }
@@ -137,6 +139,9 @@ func (s *session) explain(err error) error {
 		return s.fatal
 	}
 	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
+		if s.locked && strings.HasSuffix(failure.Msg, "during iteration") {
+			failure.Msg += ", nor, once program has returned, change one that the function did not make"
+		}
 		for _, frame := range slices.Backward(failure.CallStack) {
 			if frame.Pos.Filename() == s.file {
 				return &placedError{frame.Pos, failure.Msg}
