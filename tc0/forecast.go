@@ -45,14 +45,15 @@ func (m *machine) forecastRefusal(seed uint64) *Error {
 			because(overLimit(resource, limit))
 	}
 	for _, d := range m.buildingOrder() {
-		err := f.block(d)
+		// Faults are left for the build, which meets them in order.
+		finished := f.block(d) == nil
 		switch {
 		case f.gates > max(fewestGates, leeway*float64(limits.Gates)):
 			return refusal(d, f.gates, circuit.Gates, limits.Gates)
 		case f.wires > max(fewestWires, leeway*float64(limits.Wires)):
 			return refusal(d, f.wires, circuit.Wires, limits.Wires)
-		case err != nil:
-			return nil // faults are left for the build, which meets them in order
+		case !finished:
+			return nil
 		}
 	}
 	return nil
