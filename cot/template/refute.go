@@ -88,22 +88,3 @@ func (s *Space) prove(ctx context.Context, g goal, kept set) (*pair, error) {
 		}
 	}
 }
-
-// compare asks the prover for two inputs that core confuses on the goal. It adds them to
-// the sample, or records the proof that there are none.
-func (s *Space) compare(ctx context.Context, g goal, core set) error {
-	written, before := s.wiresOf(g), s.notesOf(g.step-1, core)
-	d := s.newDouble(ctx, slices.Concat(written, before), func(symbol int) bool { return symbol == g.step })
-	trace, err := s.find(ctx, d.Builder, d.And(d.Or(d.differences(written)...), d.Or(d.differences(before)...).Not()))
-	if err != nil {
-		return err
-	}
-	if trace == nil {
-		s.proofs.addCore(g, core)
-		return nil
-	}
-	for _, inputs := range d.inputs {
-		s.sample.add(s.circuit.Run(bitsOn(trace, inputs)).Bit)
-	}
-	return nil
-}

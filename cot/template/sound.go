@@ -33,10 +33,10 @@ func (p *ports) find(ctx context.Context, b *circuit.Builder, goal circuit.Wire)
 	return c.Run(bits), nil
 }
 
-func bitsOn(trace circuit.Trace, wires []circuit.Wire) []bool {
+func bitsOf(bit func(circuit.Wire) bool, wires []circuit.Wire) []bool {
 	bits := make([]bool, len(wires))
 	for k, wire := range wires {
-		bits[k] = trace.Bit(wire)
+		bits[k] = bit(wire)
 	}
 	return bits
 }
@@ -69,7 +69,7 @@ func (p *ports) checkSound(ctx context.Context) error {
 	if trace == nil {
 		return err
 	}
-	w := p.values(bitsOn(trace, inputs))
+	w := p.values(bitsOf(trace.Bit, inputs))
 	outputs, err := p.circuit.Eval(w)
 	if err != nil {
 		return fmt.Errorf("on %s: %w", w, err)
@@ -101,5 +101,5 @@ func (p *ports) checkStep(ctx context.Context, t int) error {
 		return err
 	}
 	return fmt.Errorf("note[%d, %d] depends on a later symbol: it may depend on the first %d only, but differs between %s and %s",
-		t, slices.IndexFunc(differs, trace.Bit)+1, t, p.values(bitsOn(trace, d.inputs[0])), p.values(bitsOn(trace, d.inputs[1])))
+		t, slices.IndexFunc(differs, trace.Bit)+1, t, p.values(bitsOf(trace.Bit, d.inputs[0])), p.values(bitsOf(trace.Bit, d.inputs[1])))
 }

@@ -103,7 +103,7 @@ func (s *Space) missingRow(ctx context.Context, t *stepTable) ([]bool, error) {
 	if trace == nil {
 		return nil, err
 	}
-	return bitsOn(trace, inputs), nil
+	return bitsOf(trace.Bit, inputs), nil
 }
 
 // proof returns what a complete table shows: a choice determines the goal if it tells

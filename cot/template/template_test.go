@@ -136,3 +136,12 @@ func TestAnEndedContextDecidesNothing(t *testing.T) {
 	_, err = space.Ratio(ctx, nil)
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+// Both bits end as the answer, but the first has a step that nothing can keep up.
+func TestABitThatFailsDoesNotHideItsLookAlike(t *testing.T) {
+	keep, err := newSpace(t, bitInput+`
+output note[t in 0..n, b in 1..2] = w[n] if t == n else b == 1 and t == n - 1 and w[1]
+output answer = w[n]`, 4).Smallest(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []int{2}, keep)
+}

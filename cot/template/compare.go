@@ -1,0 +1,74 @@
+package template
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tczero/tczero/circuit"
+)
+
+// Where several counters must agree, the prover is slow to find two inputs that a larger
+// sample has for the asking. So a question that takes long is put to one before it goes on.
+const (
+	patience  = 300 * time.Millisecond
+	mostDraws = 1 << 17
+	mostWork  = 1 << 28 // word operations of the simulator
+)
+
+// compare looks for two inputs that core confuses on the goal. It adds them to the
+// sample, or records the proof that there are none.
+func (s *Space) compare(ctx context.Context, g goal, core set) error {
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	inputs, err := s.confused(brief, g, core)
+	if errors.Is(err, context.DeadlineExceeded) {
+		if inputs, err = s.sample.collide(ctx, g, core); inputs == nil && err == nil {
+			inputs, err = s.confused(ctx, g, core)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if inputs == nil {
+		s.proofs.addCore(g, core)
+	}
+	for _, input := range inputs {
+		s.sample.add(s.circuit.Run(input).Bit)
+	}
+	return nil
+}
+
+// confused returns two such inputs, or nil if the prover shows that there are none.
+func (p *ports) confused(ctx context.Context, g goal, core set) ([][]bool, error) {
+	written, before := p.wiresOf(g), p.notesOf(g.step-1, core)
+	d := p.newDouble(ctx, slices.Concat(written, before), func(symbol int) bool { return symbol == g.step })
+	trace, err := p.find(ctx, d.Builder, d.And(d.Or(d.differences(written)...), d.Or(d.differences(before)...).Not()))
+	if trace == nil {
+		return nil, err
+	}
+	return [][]bool{bitsOf(trace.Bit, d.inputs[0]), bitsOf(trace.Bit, d.inputs[1])}, nil
+}
+
+// collide returns two such inputs if there are any among many more draws. Nil proves nothing.
+func (s *sample) collide(ctx context.Context, g goal, core set) (inputs [][]bool, err error) {
+	read, written := slices.Concat(s.symbolAt(g.step), s.notesOf(g.step-1, core)), s.wiresOf(g)
+	wires := circuit.PortWires(s.circuit.Inputs())
+	b := s.newBatch(slices.Concat(read, written))
+	type seen struct {
+		written string
+		input   []bool
+	}
+	first := map[string]seen{}
+	draws := min(mostDraws, int(64*int64(mostWork)/(b.Cost()+64*int64(len(wires))+1)))
+	err = b.each(ctx, draws, s.drawer(b.digits), func(bit func(circuit.Wire) bool) {
+		key, value := string(pack(nil, read, bit)), string(pack(nil, written, bit))
+		if earlier, ok := first[key]; !ok {
+			first[key] = seen{value, bitsOf(bit, wires)}
+		} else if earlier.written != value && inputs == nil {
+			inputs = [][]bool{earlier.input, bitsOf(bit, wires)}
+		}
+	})
+	return inputs, err
+}
