@@ -25,3 +25,14 @@ func BenchmarkSmallest(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkCount decides the 635,376 choices of four bits among 64.
+func BenchmarkCount(b *testing.B) {
+	text, err := os.ReadFile("testdata/states.tc0")
+	require.NoError(b, err)
+	for b.Loop() {
+		count, err := newSpace(b, string(text), 24).Count(b.Context(), 4)
+		require.NoError(b, err)
+		b.ReportMetric(float64(count.Sufficient), "sufficient")
+	}
+}
