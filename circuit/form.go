@@ -24,9 +24,13 @@ func (s *Sum) Add(wire Wire, weight Int) {
 		s.constant = s.constant.Add(weight)
 		wire, weight = wire.Not(), weight.Neg()
 	}
-	if wire != False {
-		s.terms = append(s.terms, Term{wire, weight})
+	if wire == False {
+		return
 	}
+	if len(s.terms) == cap(s.terms) {
+		s.terms = slices.Grow(s.terms, len(s.terms)) // append would copy a wide sum far more often
+	}
+	s.terms = append(s.terms, Term{wire, weight})
 }
 
 // AddConstant adds a constant.

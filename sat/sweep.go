@@ -44,13 +44,17 @@ func (p *prover) solve(ctx context.Context, q problem, t *task) (_ assignment, e
 	}
 	for patience := 10 * time.Millisecond; len(t.goals) > 0 && ctx.Err() == nil; patience *= 4 {
 		s.counts.rounds++
-		started := time.Now()
+		started, size := time.Now(), t.graph.Len()
 		var found assignment
 		if !s.noSweeping {
 			t, found = s.sweep(ctx, t, patience)
 		}
+		share := time.Since(started)
+		if t.graph.Len() < size-size/50 {
+			share /= 4 // sweeping still pays, so get back to it soon
+		}
 		if found == nil && ctx.Err() == nil {
-			t, found = s.attack(ctx, t, max(10*patience, time.Since(started)))
+			t, found = s.attack(ctx, t, max(10*patience, share))
 		}
 		if found != nil {
 			return found, nil
