@@ -75,6 +75,9 @@ func (c *checker) orderWidths(s *selection, widths []choices) {
 	var rest big.Int
 	isSubset := func(first, second int) bool { return rest.AndNot(rows[first], rows[second]).Sign() == 0 }
 	queries, selected := c.values(s.queries), c.selected(s)
+	if c.Err() != nil {
+		return // the rows may be cut short
+	}
 	for _, order := range [][2]int{{0, 1}, {1, 0}} {
 		p, q := order[0], order[1]
 		nested := c.related([]choices{queries[p], queries[q]}, isSubset)

@@ -26,6 +26,7 @@ var (
 		"rasp.SelectorWidth(%s)", "rasp.SelectorWidth(%s)", "rasp.Aggregate(%s, %a)", "rasp.Aggregate(%s, %a, default = %k)",
 		"rasp.Aggregate(rasp.Select(rasp.indices, %a, lambda k, q: k == q), %b)",
 		"rasp.Aggregate(rasp.Select(rasp.indices, rasp.indices, lambda k, q: k == q - %k), %a, default = 1)",
+		"rasp.Aggregate(rasp.Select(rasp.SelectorWidth(%s), rasp.indices, rasp.Comparison.EQ), %a, default = 0)",
 		"rasp.numerical(rasp.Aggregate(%s, %a, default = 0))", "rasp.numerical(rasp.Aggregate(%s, %a, default = %k))",
 		"rasp.numerical(rasp.Aggregate(%s, %a))", "rasp.categorical(%a)",
 		"rasp.numerical(rasp.LinearSequenceMap(%a, %b, %k, -0.5))",

@@ -156,6 +156,11 @@ func TestImpatienceLeavesADoubt(t *testing.T) {
 	require.Contains(t, compiled.Doubt, "f.star:3:26: it was not shown for inputs of length")
 	require.Contains(t, compiled.Model.Description, compiled.Doubt)
 
+	byRank := "return rasp.Aggregate(rasp.Select(rasp.SelectorWidth(" + before + "), rasp.indices, rasp.Comparison.EQ), rasp.tokens)"
+	compiled, err = program(t, script("[0, 1]", byRank), 4).Compile(t.Context(), hasty)
+	require.NoError(t, err)
+	require.NotEmpty(t, compiled.Doubt, "two positions show nothing once the time is up")
+
 	_, err = program(t, script("[0, 1]", "return rasp.Aggregate("+upTo+", rasp.tokens)"), 4).Compile(t.Context(), hasty)
 	require.ErrorAs(t, err, new(*rasp.Failure), "samples still find a common failure")
 }
