@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"sync"
@@ -69,6 +70,7 @@ func Main() int {
 			cancel(exitTerminated)
 		}
 	}()
+	log.SetOutput(fatalLog{os.Stderr, os.Exit})
 	defer atomicfile.Abandon()
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
