@@ -223,6 +223,10 @@ claims:
     equivalent: [hanoi.move, "examples/hanoi_move_n8.safetensors:bits=i,fields=disk+src+dst"]
     n: 8
 
+  - name: Tracr's 16-disk transformer makes the right move, with softmax attention
+    equivalent: [hanoi.move, "examples/hanoi_move_n16.safetensors:bits=i,fields=disk+src+dst"]
+    n: 16
+
   - name: The Hanoi transformer makes the right move, with softmax attention
     equivalent: [hanoi.move, hanoi.transformer]
     n: 1..16, 32, 64
