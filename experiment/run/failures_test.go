@@ -213,11 +213,18 @@ func TestTheKeyIsNeverWrittenOut(t *testing.T) {
 	}
 }
 
-func TestAPlaceholderKeyDoesNotSpoilReplies(t *testing.T) {
-	l := newLab(t, twoDiskDesign("plain", 1), say(twoDisks))
-	l.options.Key = "1"
-	l.mustRun()
-	assert.Equal(t, []string{"1/1 0 0"}, l.counts())
+func TestAShortKeyIsRedactedAndSpoilsNoReply(t *testing.T) {
+	for key, want := range map[string]string{
+		"zq7x": "Bearer [redacted] is [redacted],[redacted]. ",
+		"ove":  "Bearer [redacted] is [redacted],[redacted]. ", // a part of "moves"
+		"1":    "Bearer [redacted] is 1,1. ",
+	} {
+		l := newLab(t, twoDiskDesign("plain", 1), say(strings.ReplaceAll("Bearer K is K,K. ", "K", key)+twoDisks))
+		l.options.Key = key
+		l.mustRun()
+		assert.Contains(t, l.file(), want+twoDisks)
+		assert.Equal(t, []string{"1/1 0 0"}, l.counts())
+	}
 }
 
 func TestRedirectsAreNotFollowed(t *testing.T) {

@@ -2,14 +2,16 @@ package chat
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
 	redacted = "[redacted]"
-	// A shorter key is a placeholder such as EMPTY or 1, which a right answer may well contain.
-	shortestInReply = 6
+	// A shorter key may be a part of an innocent word, so only a whole word is taken for it.
+	shortestInWord = 6
 	// Servers that refuse a key often quote a piece of it.
 	shortestPiece = 8
 )
@@ -35,13 +37,36 @@ func newSecrets(key string, query url.Values) secrets {
 // fromText takes whole secrets out of a text that is data.
 func (s secrets) fromText(text string) string {
 	for _, secret := range s {
-		if len(secret) >= shortestInReply {
+		switch {
+		case len(secret) >= shortestInWord:
 			text = strings.ReplaceAll(text, secret, redacted)
-		} else {
-			text = strings.ReplaceAll(text, "Bearer "+secret, "Bearer "+redacted)
+		case answerWord.MatchString(secret):
+			text = replaceWord(text, "Bearer "+secret, "Bearer "+redacted)
+		default:
+			text = replaceWord(text, secret, redacted)
 		}
 	}
 	return text
+}
+
+// answerWord matches the short keys that right answers are made of. To redact them would change grades.
+var answerWord = regexp.MustCompile(`(?i)^(.|\d+|a_?\d+|true|false|yes|no|none|null|moves)$`)
+
+// replaceWord replaces old wherever no letter or digit touches it.
+func replaceWord(text, old, replacement string) string {
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	var out strings.Builder
+	for at := 0; at < len(text); {
+		before, rest := text[:at], text[at:]
+		if strings.HasPrefix(rest, old) && !inWord(utf8.DecodeLastRuneInString(before)) && !inWord(utf8.DecodeRuneInString(rest[len(old):])) {
+			out.WriteString(replacement)
+			at += len(old)
+		} else {
+			out.WriteByte(text[at])
+			at++
+		}
+	}
+	return out.String()
 }
 
 func (s secrets) fromReply(r *Reply) {
