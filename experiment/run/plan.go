@@ -17,7 +17,7 @@ import (
 	"github.com/tczero/tczero/experiment"
 )
 
-// A Plan is what is left to do. It is made from the run file as it was, so run it only once.
+// A Plan is what is left to do. It is made from the run file as it was, and will not run once that has changed.
 type Plan struct {
 	// Trials counts the different prompts, and Left those without an answer or a cut-off in the file.
 	Trials, Left int
@@ -28,6 +28,7 @@ type Plan struct {
 	Damage []error
 
 	path string
+	size int64 // of the file, when it was read
 	log  *Log
 	left []*trial
 }
@@ -45,11 +46,11 @@ func NewPlan(prompts []experiment.Prompt, settings Settings, path string, limits
 	if err := settings.check(); err != nil {
 		return nil, err
 	}
-	log, err := readLog(path, limits)
+	log, size, err := readLog(path, limits)
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Damage: log.Damage, path: path, log: log}
+	p := &Plan{Damage: log.Damage, path: path, size: size, log: log}
 	var again []*trial
 	seen := map[string]bool{}
 	for _, prompt := range prompts {

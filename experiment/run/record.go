@@ -91,7 +91,7 @@ func (l *Log) Read(name string, r io.Reader, limits circuit.Limits) error {
 			err = rec.check()
 		}
 		if err != nil {
-			damage, foreign = append(damage, fmt.Errorf("%s:%d: %w", name, number, err)), foreign || !isTorn(line)
+			damage, foreign = append(damage, fmt.Errorf("%s:%d: %w", name, number, err)), foreign || !startsAsRecord(line)
 			return nil
 		}
 		l.add(rec)
@@ -108,8 +108,8 @@ func (l *Log) Read(name string, r io.Reader, limits circuit.Limits) error {
 	return nil
 }
 
-// isTorn reports whether a line starts as a record does, as far as it goes.
-func isTorn(line []byte) bool {
+// startsAsRecord reports whether a line starts as a record does, as far as it goes.
+func startsAsRecord(line []byte) bool {
 	start := fmt.Sprintf(`{"version":%d,"trial":"`, recordVersion)
 	length := min(len(line), len(start))
 	return string(line[:length]) == start[:length]

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -101,12 +102,58 @@ func TestARunGoesOnFromAnyPartOfItsFile(t *testing.T) {
 		} else if last != "" {
 			torn = 1
 		}
+		if damage := l.plan().Damage; assert.Len(t, damage, torn) && torn == 1 {
+			assert.ErrorContains(t, damage[0], fmt.Sprintf("run.jsonl:%d: it is not one whole JSON object", len(lines)))
+		}
 		assert.Equal(t, max(0, 3-kept), l.mustRun().Requests, "cut at %d", end)
 		assert.Equal(t, []string{"1/1 0 0"}, l.counts())
-		if damage := l.log().Damage; assert.Len(t, damage, torn) && torn == 1 {
-			assert.ErrorContains(t, damage[0], fmt.Sprintf("run:%d: it is not one whole JSON object", len(lines)))
-		}
+		assert.Empty(t, l.log().Damage, "cut at %d", end)
 	}
+}
+
+func TestARunRemovesHalfARecordAndNoOtherDamage(t *testing.T) {
+	const start = `{"version":1,"trial":"`
+	l := newLab(t, twoDiskDesign("plain", 1), player)
+	l.mustRun()
+	whole := l.file()
+	for tail, removed := range map[string]bool{
+		start + strings.Repeat("long", 5000): true,
+		start + "a line that has ended\n":    false,
+		start + `a","status":}`:              false,
+		`{"a note":`:                         false,
+	} {
+		require.NoError(t, os.WriteFile(l.path, []byte(whole+tail), 0o666))
+		l.mustRun()
+		if removed {
+			tail = ""
+		}
+		assert.Equal(t, whole+tail, l.file())
+	}
+}
+
+func TestAPlanDoesNotRunOnAFileThatHasChanged(t *testing.T) {
+	l := newLab(t, twoDiskDesign("plain", 1), player)
+	stale := l.plan()
+	l.mustRun()
+	_, err := stale.Run(t.Context(), l.options)
+	assert.ErrorContains(t, err, "has changed since it was read")
+	assert.Len(t, l.seen(), 1)
+}
+
+func TestTwoRunsDoNotShareAFile(t *testing.T) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("there may be no flock here")
+	}
+	l := newLab(t, twoDiskDesign("plain", 2), player)
+	first := l.options
+	first.Progress = func() {
+		_, err := l.run()
+		assert.ErrorContains(t, err, "another run is writing to")
+	}
+	stats, err := l.plan().Run(t.Context(), first)
+	require.NoError(t, err)
+	assert.Equal(t, 2, stats.Answered)
+	assert.Len(t, l.seen(), 2)
 }
 
 func TestAnInterruptIsNoFailure(t *testing.T) {

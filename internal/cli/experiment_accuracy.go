@@ -41,7 +41,10 @@ func (a *app) gradeRuns(ctx context.Context, paths []string, flags accuracyFlags
 		rows = rows.Select(slices.Concat([]string{"task", "n", "style"}, varyingConditions(tallies),
 			[]string{"graded", "solved", "accuracy", "low", "high", "cut_off", "failed"})...)
 	}
-	return flags.show(ctx, a.stdout, rows, tallyFigure(tallies))
+	if err := flags.show(ctx, a.stdout, rows, tallyFigure(tallies)); err != nil || len(log.Damage) == 0 {
+		return err
+	}
+	return errors.New("the table covers only the lines that could be read\nhint: delete the others, and repeat the run to ask for what they held")
 }
 
 var conditionNames = []string{"model", "strategy", "settings"}

@@ -41,6 +41,7 @@ if every reply is solved. The REPLY "-" is standard input.
 
 With run files, it prints accuracy by task, n and style of prompt, with 95% Wilson
 intervals. Replies that were cut off and requests that failed are counted apart.
+A damaged line is named and left out, and makes the exit status 2.
 
 ` + taskHelp(),
 		Example: `  tczero experiment grade hanoi --n 5 reply.txt --json
