@@ -178,6 +178,7 @@ func TestRiver(t *testing.T) {
 	})
 	checkGrades(t, experiment.Instance{Task: "river", N: 2, Boat: 2, Rule: "standard"}, []gradeCase{
 		{schedule, "illegal unsafe_bank 5 @2"},
+		{`[["a_1","a_2"],["a_1"],["A_1","A_2"],["a_2"],["a_1","a_2"]]` + "\nFewer moves: impossible", "solved optimal 5"},
 		{`[["a_1","a_2"],["a_1"],["A_1","A_2"],["a_2"],["a_1","a_2"]]`, "solved optimal 5"},
 	})
 }
@@ -188,7 +189,9 @@ func TestRiverWithNoSolution(t *testing.T) {
 	checkGrades(t, instance, []gradeCase{
 		{"**NO SOLUTION**", said},
 		{"I tried moves = [[\"a_1\",\"a_2\"]] and more.\n\nAnswer: no solution.\n", said},
+		{"**Final answer:** NO SOLUTION", said},
 		{"moves = None", said},
+		{"Case A: impossible\nCase B: let me see.", none},
 		{"With four pairs, this puzzle is unsolvable.", said},
 		{"There is no valid solution for four pairs.", said},
 		{"I cannot tell whether there is no solution.", none},
@@ -211,6 +214,9 @@ func TestResults(t *testing.T) {
 		{"```json\n{\n  \"Result\": true\n}\n```", right},
 		{"{'Result': False} No: {'count': 2, 'Result': 'True', 'why': 'even'} \\boxed{2}", right},
 		{`\{\text{'Result'}: True\}, in the form {'Result': <answer>}`, right},
+		{"{'Result': False} No: {'Result': <True>}, as in {'Result': <your answer>}", right},
+		{"{'Result': True} No: {'Result': <False>}", wrong},
+		{"{'Result': True} No: {'Result': <True or False>}", unreadable},
 		{"{'Result': False}", wrong},
 		{"{'Result': 1}", wrong},
 		{"{'Result': True or False}", unreadable},
@@ -226,6 +232,7 @@ func TestResults(t *testing.T) {
 		{"{'Result': 2 * 2}", unreadable},
 		{"{'Result': 4 + 1}", unreadable},
 	})
+	checkGrades(t, task("pairs", "a b a b a b a b a b a b"), []gradeCase{{"{'Result': [11]}", right}, {"{'Result': [1, 1]}", wrong}, {"{'Result': [1] * 2}", wrong}})
 	checkGrades(t, task("duplicate", "a b"), []gradeCase{
 		{"{'Result': 'abab'}", right},
 		{"{'Result': abab}", right},

@@ -14,19 +14,24 @@ var (
 	ErrTooLong    = errors.New("the value in {'Result': ...} is too long")
 )
 
-var resultKey = regexp.MustCompile(`(?:\{\s*(?:\\text\{)?["']?[Rr]esult["']?\}?|,\s*["'][Rr]esult["'])\s*:\s*`)
+var (
+	resultKey = regexp.MustCompile(`(?:\{\s*(?:\\text\{)?["']?[Rr]esult["']?\}?|,\s*["'][Rr]esult["'])\s*:\s*`)
+	// A placeholder stands where a reply quotes the format, and gives no result.
+	placeholder = regexp.MustCompile(`(?i)^(?:\.\.\.|…|<[a-z_ ]{0,20}(?:answer|result|value)>)`)
+)
 
 // Result returns the value in the last {'Result': X} as text. X is a word, a number, a
-// string, or a list of those, which is run together. Strings and lists may be joined
+// string, or a list of those, which come with a space after each. Strings and lists may be joined
 // with + and repeated with *, as long as that writes at most limit bytes in all.
 func Result(text string, limit int) (string, error) {
 	for _, match := range slices.Backward(resultKey.FindAllStringIndex(text, -1)) {
-		l := &literal{scanner: scanner{text, match[1]}, budget: limit}
-		if l.eat("<") || l.eat("...") {
-			continue // the format, quoted from the prompt
+		if placeholder.MatchString(text[match[1]:]) {
+			continue
 		}
+		l := &literal{scanner: scanner{text, match[1]}, budget: limit}
+		angled := l.eat("<") // a model may keep the brackets of the prompt's <answer>
 		value, err := l.sum()
-		if err == nil && !l.eat("}") && !l.nextKey() {
+		if err == nil && (angled && !l.eat(">") || !l.eat("}") && !l.nextKey()) {
 			err = ErrUnreadable
 		}
 		return value, err
@@ -134,7 +139,7 @@ func (l *literal) list(closing string) (operand, error) {
 		if err != nil {
 			return operand{}, err
 		}
-		items.WriteString(item)
+		items.WriteString(item + " ") // so that [1, 2] is not 12
 	}
 	l.depth--
 	return operand{text: items.String()}, nil
