@@ -121,6 +121,16 @@ func TestCasesAreBalancedAndVaried(t *testing.T) {
 	assert.Len(t, promptsOf(t, experiment.Design{Task: "balance", Ns: []int{2}, Styles: []string{"base"}}), 10, "two inputs must do for ten samples")
 }
 
+func TestNoPromptAsksItsOwnExample(t *testing.T) {
+	for task, n := range map[string]int{"parity": 5, "pairs": 5, "balance": 6, "duplicate": 3} {
+		for _, p := range promptsOf(t, experiment.Design{Task: task, Ns: []int{n}, Styles: []string{"base"}, Samples: 40}) {
+			_, rest, _ := strings.Cut(p.Text, "Input: ")
+			input, _, _ := strings.Cut(rest, "\n")
+			assert.NotContains(t, p.Text, "the input "+input)
+		}
+	}
+}
+
 func TestASampleDependsOnlyOnTheSeed(t *testing.T) {
 	one := experiment.Design{Task: "sort", Ns: []int{9}, Styles: []string{"supervised"}, Samples: 1, Seed: 5}
 	many := promptsOf(t, experiment.Design{Task: "sort", Ns: []int{4, 9}, Samples: 3, Seed: 5})

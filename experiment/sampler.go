@@ -4,13 +4,15 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/tczero/tczero/cot"
 )
 
 // A sampler draws the inputs of one task and length. Where the answer is yes or no, the
-// two take turns. An input comes twice only when new ones have become hard to find.
+// two take turns. An input comes twice only when new ones have become hard to find,
+// and the prompts' example, whose answer they give away, never comes.
 type sampler struct {
 	task   cot.Task
 	n      int
@@ -29,6 +31,10 @@ func (s *sampler) next() (Instance, error) {
 	want := cot.Answer{Kind: cot.YesNo, Yes: s.drawn%2 == 0}
 	s.drawn++
 	instance := Instance{Task: s.task.Name, N: s.n}
+	example, err := exampleOf(s.task)
+	if err != nil {
+		return instance, err
+	}
 	for range tries {
 		input, err := s.task.Sample(s.random, s.n)
 		if err != nil {
@@ -38,7 +44,7 @@ func (s *sampler) next() (Instance, error) {
 		if err != nil {
 			return instance, err
 		}
-		if answer.Kind == cot.YesNo && answer.Yes != want.Yes {
+		if answer.Kind == cot.YesNo && answer.Yes != want.Yes || slices.Equal(input, example) {
 			continue
 		}
 		instance.Input = input

@@ -94,26 +94,33 @@ func (p *Prompt) wordGraph(b *blanks) error {
 	return nil
 }
 
-// wordTask fills in the parts of a chain-of-thought prompt. The templates "TASK",
-// "TASK example" and, for the styles that have steps, "TASK STYLE" hold them.
-func (p *Prompt) wordTask(b *blanks) error {
-	parts := map[string]*string{p.Task: &b.Question, p.Task + " example": &b.Example}
-	if steps := p.Task + " " + p.Style; wording().Lookup(steps) != nil {
-		parts[steps] = &b.Steps
+// wordTask fills in the parts of a chain-of-thought prompt. The templates "TASK" and,
+// for the styles that have steps, "TASK STYLE" hold them.
+func (p *Prompt) wordTask(b *blanks) (err error) {
+	if b.Question, err = fill(p.Task, *b); err != nil {
+		return err
 	}
-	for name, part := range parts {
-		var err error
-		if *part, err = fill(name, *b); err != nil {
+	if steps := p.Task + " " + p.Style; wording().Lookup(steps) != nil {
+		if b.Steps, err = fill(steps, *b); err != nil {
 			return err
 		}
 	}
 	task, _ := cot.Find(p.Task)
-	var err error
-	if b.Example, b.ExampleAnswer, err = spellCase(task, strings.Fields(b.Example)); err != nil {
+	example, err := exampleOf(task)
+	if err != nil {
+		return err
+	}
+	if b.Example, b.ExampleAnswer, err = spellCase(task, example); err != nil {
 		return err
 	}
 	b.Symbols, p.Answer, err = spellCase(task, p.Input)
 	return err
+}
+
+// exampleOf returns the input that all prompts of a task show with its answer.
+func exampleOf(task cot.Task) ([]string, error) {
+	text, err := fill(task.Name+" example", blanks{})
+	return strings.Fields(text), err
 }
 
 // spellCase writes an input and its answer. As in the paper, an input is a list, which

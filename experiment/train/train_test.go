@@ -137,6 +137,8 @@ func TestOverflowIsNoAnswer(t *testing.T) {
 	assert.ErrorContains(t, err, "overflows")
 }
 
+// Run FuzzParse with -fuzzminimizetime 1x. A safetensors file cannot be shortened and stay
+// whole, so the engine would otherwise spend a minute on each input that it likes.
 func FuzzParse(f *testing.F) {
 	_, file := trained(f, Settings{Layers: 1, Heads: 1, Width: 1, Hidden: 1, Disks: 1, Steps: 1, Batch: 1, Rate: 0.1})
 	f.Add(file)
