@@ -10,8 +10,8 @@ import (
 const (
 	maxPeriod = 12
 	maxDegree = 12
-	// Confirmations is how many points, besides those that fix it, a polynomial must meet.
-	Confirmations = 2
+	// confirmations is how many points, besides those that fix it, a polynomial must meet.
+	confirmations = 2
 )
 
 // A Class is the values of n with one residue.
@@ -50,7 +50,7 @@ func fitPeriod(points []Point, period int) (law Law, length int, ok bool) {
 	for _, residue := range slices.Sorted(maps.Keys(classes)) {
 		polynomial := polynomials[residue]
 		confirmed := len(classes[residue]) - len(polynomial)
-		if confirmed < Confirmations {
+		if confirmed < confirmations {
 			return Law{}, 0, false
 		}
 		law.Classes, length = append(law.Classes, Class{residue, polynomial, confirmed}), length+len(polynomial)
@@ -81,7 +81,7 @@ func fitClass(points []Point) (best Polynomial, missed int) {
 	missed = len(points)
 	// After each step, polynomial meets the points used and vanishing is zero on them.
 	polynomial, vanishing := Polynomial{}, Polynomial{big.NewRat(1, 1)}
-	for used := 1; used <= min(maxDegree+1, len(points)-Confirmations) && missed > 0; used++ {
+	for used := 1; used <= min(maxDegree+1, len(points)-confirmations) && missed > 0; used++ {
 		first := len(points) - used
 		p := points[first]
 		gap := new(big.Rat).SetInt(p.Value)
@@ -91,7 +91,7 @@ func fitClass(points []Point) (best Polynomial, missed int) {
 		for start > 0 && polynomial.meets(points[start-1]) {
 			start--
 		}
-		if first-start >= Confirmations && start+used < missed+len(best) {
+		if first-start >= confirmations && start+used < missed+len(best) {
 			best, missed = polynomial, start
 		}
 	}

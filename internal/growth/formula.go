@@ -51,6 +51,8 @@ func (o Notation) Regression(r Regression) string {
 	switch r.Shape {
 	case Logarithmic:
 		return o.About + o.sum(term{a, o.Log}, term{b, ""})
+	case Linear:
+		return o.About + o.sum(term{a, o.N}, term{b, ""})
 	case Linearithmic:
 		return o.About + o.sum(term{a, o.N + o.Times + o.Log}, term{b, ""})
 	case Exponential:

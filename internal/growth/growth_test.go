@@ -57,6 +57,8 @@ func TestLaws(t *testing.T) {
 		{"n/3", "4..512*2", "1 mod 3 from 4: (n - 1)/3; 2 mod 3 from 4: (n - 2)/3"},
 		{"3*bits(n) - 5", "4..1024*2", "~ 3*log2(n) - 2"},
 		{"2*n*(bits(n) - 1)", "4..1024*2", "~ 2*n*log2(n)"},
+		{"2*n + 11", "4,8,16", "~ 2*n + 11"},
+		{"1000*n + 9000 + bits(n)", "2..24", "~ 1000*n + 9000"},
 		{"5*n^2", "2,3,4", "~ 5*n^2"},
 		{"2^(n-1)", "1..20", "~ 2^(n - 1)"},
 		{"3^n", "1000..16000*2", "~ 2^(1.58*n)"},
@@ -123,7 +125,7 @@ func TestAnExactLawMeetsEveryPointThatItCovers(t *testing.T) {
 					met++
 				}
 			}
-			require.GreaterOrEqual(t, met, len(class.Polynomial)+Confirmations)
+			require.GreaterOrEqual(t, met, len(class.Polynomial)+confirmations)
 			exact++
 		}
 	}

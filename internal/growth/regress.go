@@ -17,6 +17,7 @@ const (
 	Linearithmic              // A n log n + B
 	Power                     // 2^B n^A
 	Exponential               // 2^(A n + B), as weights often are
+	Linear                    // A n + B, which would otherwise pass for n log n or for a power below 1
 )
 
 // A Regression is the curve that comes closest to the points.
@@ -35,7 +36,7 @@ func regress(points []Point) Law {
 		return Law{}
 	}
 	law := Law{From: points[0].N, To: points[len(points)-1].N}
-	for _, shape := range []Shape{Logarithmic, Linearithmic, Power, Exponential} {
+	for _, shape := range []Shape{Logarithmic, Linear, Linearithmic, Power, Exponential} {
 		if r := shape.fit(points); !math.IsNaN(r.Error) && (law.Regression == nil || r.Error < law.Regression.Error) {
 			law.Regression = &r
 		}
@@ -75,7 +76,7 @@ func (s Shape) term(n float64) float64 {
 	switch s {
 	case Linearithmic:
 		return n * math.Log2(n)
-	case Exponential:
+	case Linear, Exponential:
 		return n
 	}
 	return math.Log2(n)

@@ -111,7 +111,7 @@ func (trends Trends) Write(w io.Writer, format table.Format) error {
 	}
 	readable, note := trends.plain(), "\nGrowth is %s%s, and is not proved beyond it.\n"
 	if format.Name == table.TeX.Name {
-		readable, note = trends.typeset(), `\par\smallskip{\footnotesize Growth is %s%s.\par}`+"\n"
+		readable, note = trends.typeset(), `\par\nopagebreak\smallskip{\footnotesize Growth is %s%s.\par}`+"\n"
 	}
 	if err := readable.Write(w, format); err != nil {
 		return err
