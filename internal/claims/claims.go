@@ -62,6 +62,18 @@ type Claim struct {
 	fingerprint func() string
 }
 
+// Title returns the name as people are shown it: with the label of any trained model,
+// which a name of the user's own may lack.
+func (c *Claim) Title() string {
+	title := c.Name
+	for _, spec := range c.Specs {
+		if spec.Kind == catalog.Trained && !strings.Contains(title, spec.Label()) {
+			title += ", for " + spec.Label()
+		}
+	}
+	return title
+}
+
 // Load reads a claims file. Paths in it are relative to it.
 func Load(ctx context.Context, path string, limits circuit.Limits) (*File, error) {
 	data, err := catalog.Catalog{Limits: limits}.ReadFile(path)

@@ -53,5 +53,8 @@ func (a *app) build(ctx context.Context, text string, ns nFlag, path string) err
 	if err != nil {
 		return err
 	}
+	if caveat := spec.Caveat(); caveat != "" {
+		fmt.Fprintln(a.stderr, "tczero:", caveat)
+	}
 	return atomicfile.Write(ctx, path, func(w io.Writer) error { return netlist.Write(ctx, w, path, instance.Circuit) })
 }

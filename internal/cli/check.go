@@ -184,7 +184,7 @@ func (a *app) checkPrinters(file *claims.File, asJSON bool, notes annotator) cla
 
 func printOutcome(w io.Writer, path string, outcome claims.Outcome) {
 	about := strings.TrimPrefix(fmt.Sprintf("%s, %.2f s", outcome.Range(), outcome.Seconds()), ", ")
-	fmt.Fprintf(w, "%-9s  %s (%s)\n", outcome.Verdict(), table.OneLine(outcome.Name), about)
+	fmt.Fprintf(w, "%-9s  %s (%s)\n", outcome.Verdict(), table.OneLine(outcome.Title()), about)
 	if verdict := outcome.Verdict(); verdict == claims.Refuted || verdict == claims.Undecided {
 		lines := failure(outcome)
 		lines[0] = fmt.Sprintf("%s:%d: %s", path, outcome.Line, lines[0])

@@ -203,15 +203,17 @@ func (c *claim) Counterexample() *counterexample {
 func verdictData(all []*claim) table.Table {
 	t := table.Table{Columns: []table.Column{
 		{Name: "claim"}, {Name: "line", Numeric: true}, {Name: "kind"}, {Name: "statement"}, {Name: "verdict"},
-		{Name: "range"}, {Name: "domain"}, {Name: "seconds", Numeric: true}, {Name: "counterexample"},
+		{Name: "range"}, {Name: "domain"}, {Name: "seconds", Numeric: true}, {Name: "counterexample"}, {Name: "counterexample_n", Numeric: true},
 	}}
 	for _, c := range all {
-		input := ""
+		input, n := "", ""
 		if found := c.Counterexample(); found != nil {
-			input = found.Inputs.String()
+			if input = found.Inputs.String(); found.N != nil {
+				n = strconv.Itoa(*found.N)
+			}
 		}
 		t.Rows = append(t.Rows, []string{c.Name, strconv.Itoa(c.Line), c.Kind, c.Statement, string(c.Verdict()),
-			c.Range(), c.Domain(), fmt.Sprintf("%.3f", c.Seconds()), input})
+			c.Range(), c.Domain(), fmt.Sprintf("%.3f", c.Seconds()), input, n})
 	}
 	return t
 }
@@ -222,7 +224,7 @@ func verdictPrint(all []*claim) table.Table {
 		return `\parbox[t]{` + share + `\linewidth}{\raggedright ` + latex.Paragraph(text) + `\strut}`
 	}
 	for _, c := range all {
-		t.Rows = append(t.Rows, []string{wrapped("0.39", c.Name), string(c.Verdict()), wrapped("0.23", cmp.Or(c.Sizes(), "–")), fmt.Sprintf("%.2f", c.Seconds())})
+		t.Rows = append(t.Rows, []string{wrapped("0.39", c.Title()), string(c.Verdict()), wrapped("0.23", cmp.Or(c.Sizes(), "–")), fmt.Sprintf("%.2f", c.Seconds())})
 	}
 	return t
 }

@@ -38,10 +38,10 @@ func (s *subject) Domain() string {
 }
 
 func (s *subject) layerTable() table.Table {
-	t := table.Table{Columns: []table.Column{{Name: "n", Numeric: true}, {Name: "layer", Numeric: true}, {Name: "gates", Numeric: true}}}
+	t := table.Table{Columns: []table.Column{{Name: "family"}, {Name: "n", Numeric: true}, {Name: "layer", Numeric: true}, {Name: "gates", Numeric: true}}}
 	n := s.Largest().Cells()[1]
 	for k, gates := range s.Largest().Layers {
-		t.Rows = append(t.Rows, []string{n, strconv.Itoa(k + 1), strconv.Itoa(gates)})
+		t.Rows = append(t.Rows, []string{s.Label, n, strconv.Itoa(k + 1), strconv.Itoa(gates)})
 	}
 	return t
 }
