@@ -3,6 +3,7 @@ package template
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 )
 
@@ -13,6 +14,7 @@ import (
 // proved sufficient or yields a new rule, and the search goes on from there.
 func (s *Space) extend(ctx context.Context, kept, banned set, room int) (set, error) {
 	b := branching{Space: s, kept: slices.Clone(kept), allowed: fullSet(s.bits).andNot(banned), standings: make([]standing, room+1)}
+	s.rules.sort(b.allowed)
 	s.rules.assess(&b.standings[room], kept)
 	if found, err := b.search(ctx, room); !found {
 		return nil, err
@@ -23,8 +25,9 @@ func (s *Space) extend(ctx context.Context, kept, banned set, room int) (set, er
 // A branching is the state of one call of extend.
 type branching struct {
 	*Space
-	kept, allowed set
-	standings     []standing // of the choices on the way to kept, by the room that they left
+	kept, allowed    set
+	standings        []standing // of the choices on the way to kept, by the room that they left
+	common, unpacked set        // of menders and mayMend, kept for their memory
 }
 
 // search reports whether it made kept sufficient. If not, it leaves kept and allowed as they were.
@@ -41,8 +44,7 @@ func (b *branching) search(ctx context.Context, room int) (bool, error) {
 	}
 	candidates := b.candidates(now.broken, room)
 	for k, bit := range candidates {
-		// The rules alone excluded each earlier bit, so they exclude any that it can replace.
-		if !slices.ContainsFunc(candidates[:k], func(earlier int) bool { return b.rules.replaces(earlier, bit) }) {
+		if !b.hopeless(bit, candidates[:k], room) {
 			if now.known < len(b.rules.list) {
 				b.rules.assess(now, b.kept)
 			}
@@ -61,6 +63,18 @@ func (b *branching) search(ctx context.Context, room int) (bool, error) {
 	return false, nil
 }
 
+// hopeless reports whether a candidate needs no search, given those that have failed.
+func (b *branching) hopeless(bit int, failed []int, room int) bool {
+	if room == 2 && b.menders(b.standings[room].broken, b.rules.meets[bit]).first() < 0 {
+		return true
+	}
+	// The rules alone excluded each failed bit, so they exclude any that it can replace.
+	return slices.ContainsFunc(failed, func(other int) bool { return b.rules.replaces(other, bit) })
+}
+
+// sortFrom is the least room at which the order of the candidates repays its cost.
+const sortFrom = 4
+
 // candidates returns bits of which one must be added to mend the broken rules, those
 // that mend most first. It returns none if room more bits cannot mend them all.
 func (b *branching) candidates(broken set, room int) []int {
@@ -68,17 +82,14 @@ func (b *branching) candidates(broken set, room int) []int {
 	case 0:
 		return nil
 	case 1:
-		common := slices.Clone(b.allowed)
-		for k := range broken.all() {
-			if common.and(b.rules.list[k].needs).first() < 0 {
-				return nil
-			}
-		}
-		return slices.Collect(common.all())
+		return slices.Collect(b.menders(broken, nil).all())
 	}
-	needs := b.narrowest(broken)
-	if !b.mayMend(slices.Clone(broken), needs, room) {
+	needs := b.narrowest(broken, room)
+	if room > 2 && !b.mayMend(broken, needs, room) {
 		return nil
+	}
+	if room < sortFrom {
+		return slices.Collect(needs.all())
 	}
 	mends := make([]int, b.bits)
 	for bit := range needs.all() {
@@ -87,28 +98,55 @@ func (b *branching) candidates(broken set, room int) []int {
 	return slices.SortedStableFunc(needs.all(), func(x, y int) int { return cmp.Compare(mends[y], mends[x]) })
 }
 
-// narrowest returns the allowed bits of a broken rule that has fewest.
-func (b *branching) narrowest(broken set) set {
-	best, least := 0, b.bits+1
-	for k := range broken.all() {
-		if width := b.rules.list[k].needs.lenIn(b.allowed); width < least {
-			best, least = k, width
+// menders returns the allowed bits that each mend all the broken rules but those in met,
+// which may be nil. The result lasts until the next call.
+func (b *branching) menders(broken, met set) set {
+	b.common = append(b.common[:0], b.allowed...)
+	for at, word := range broken {
+		if met != nil {
+			word &^= met[at]
+		}
+		for ; word != 0; word &= word - 1 {
+			if b.common.and(b.rules.needsOf(at<<6+bits.TrailingZeros64(word))).first() < 0 {
+				return b.common
+			}
 		}
 	}
-	return slices.Clone(b.rules.list[best].needs).and(b.allowed)
+	return b.common
 }
 
-// mayMend is false if more than room broken rules share no bit, starting with the one
-// whose bits are needs. It uses up broken.
-func (b *branching) mayMend(broken, needs set, room int) bool {
-	for ; room > 0 && needs.first() >= 0; room-- {
-		for bit := range needs.all() {
-			broken.andNot(b.rules.meets[bit])
+// narrowest returns the allowed bits of a broken rule that has few. The less room there
+// is, the less a good rule saves, and the fewer it looks at.
+func (b *branching) narrowest(broken set, room int) set {
+	best, least, left := 0, b.bits+1, 4<<min(2*room, 24)
+	for k := range broken.all() {
+		if width := b.rules.needsOf(k).lenIn(b.allowed); width < least {
+			best, least = k, width
 		}
-		if broken.first() < 0 {
+		if left--; left == 0 || least == 0 {
+			break
+		}
+	}
+	return slices.Clone(b.rules.needsOf(best)).and(b.allowed)
+}
+
+// mayMend is false if it finds more than room broken rules that share no bit, starting
+// with the one whose bits are needs.
+func (b *branching) mayMend(broken, needs set, room int) bool {
+	spare := b.allowed.len() - b.kept.lenIn(b.allowed)
+	b.unpacked = append(b.unpacked[:0], broken...)
+	for ; room > 0 && needs.first() >= 0; room-- {
+		if (room+1)*needs.len() > spare {
+			return true // so many rules of this width would not fit
+		}
+		spare -= needs.len()
+		for bit := range needs.all() {
+			b.unpacked.andNot(b.rules.meets[bit])
+		}
+		if b.unpacked.first() < 0 {
 			return true
 		}
-		needs = b.narrowest(broken)
+		needs = b.narrowest(b.unpacked, room+1)
 	}
 	return false
 }

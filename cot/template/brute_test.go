@@ -96,7 +96,7 @@ func tabulate(t *testing.T, c *circuit.Circuit, n, m, alphabet int) truthTable {
 				row.notes[k/m] |= 1 << (k % m)
 			}
 		}
-		row.answer = outputs[1].Items[0]
+		row.answer = strings.Join(outputs[1].Items, ",")
 		table = append(table, row)
 	}
 }

@@ -22,10 +22,11 @@ const (
 func (s *Space) compare(ctx context.Context, g goal, core set) error {
 	brief, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	inputs, err := s.confused(brief, g, core)
+	read, written := s.notesOf(g.step-1, core), s.wiresOf(g)
+	inputs, err := s.confused(brief, read, written, g.step)
 	if errors.Is(err, context.DeadlineExceeded) {
 		if inputs, err = s.sample.collide(ctx, g, core); inputs == nil && err == nil {
-			inputs, err = s.confused(ctx, g, core)
+			inputs, err = s.confused(ctx, read, written, g.step)
 		}
 	}
 	if err != nil {
@@ -40,11 +41,11 @@ func (s *Space) compare(ctx context.Context, g goal, core set) error {
 	return nil
 }
 
-// confused returns two such inputs, or nil if the prover shows that there are none.
-func (p *ports) confused(ctx context.Context, g goal, core set) ([][]bool, error) {
-	written, before := p.wiresOf(g), p.notesOf(g.step-1, core)
-	d := p.newDouble(ctx, slices.Concat(written, before), func(symbol int) bool { return symbol == g.step })
-	trace, err := p.find(ctx, d.Builder, d.And(d.Or(d.differences(written)...), d.Or(d.differences(before)...).Not()))
+// confused returns two inputs that agree on the wires read and on a step's symbol but not
+// on the wires written, or nil if the prover shows that there are none.
+func (p *ports) confused(ctx context.Context, read, written []circuit.Wire, step int) ([][]bool, error) {
+	d := p.newDouble(ctx, slices.Concat(written, read), func(symbol int) bool { return symbol == step })
+	trace, err := p.find(ctx, d.Builder, d.And(d.Or(d.differences(written)...), d.Or(d.differences(read)...).Not()))
 	if trace == nil {
 		return nil, err
 	}

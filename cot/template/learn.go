@@ -14,7 +14,7 @@ func (s *Space) accept(ctx context.Context, kept set) (bool, error) {
 	if found == nil {
 		return err == nil, err
 	}
-	if found, err = s.sample.climb(ctx, s.sample.closest(found.goal, kept), kept); err != nil {
+	if found, err = s.sample.climb(ctx, s.sample.closest(found, kept), kept); err != nil {
 		return false, err
 	}
 	learnt := found.rule(found.step)
@@ -29,7 +29,7 @@ func (s *Space) accept(ctx context.Context, kept set) (bool, error) {
 	if narrowest.needs.len() < learnt.needs.len() {
 		s.rules.add(narrowest)
 	}
-	return false, nil
+	return false, s.harvest(ctx, found, learnt.needs.len())
 }
 
 // rule returns what the pair shows about the notes that a step reads. If the chosen ones
@@ -45,21 +45,6 @@ func (p *pair) rule(step int) rule {
 		return rule{needs: needs}
 	}
 	return rule{when: when.andNot(needs), needs: needs}
-}
-
-// says reports whether the rule excludes any choice.
-func (r rule) says() bool { return r.when == nil || r.when.first() >= 0 }
-
-// closest returns two runs that kept confuses and few other bits tell apart. The fewer
-// those are, the more choices the pair's rule excludes.
-func (s *sample) closest(g goal, kept set) *pair {
-	t := s.tangle(kept, g)
-	for _, bit := range s.rng.Perm(s.bits) {
-		if rest := t.split(bit); rest.groups != nil {
-			t = rest
-		}
-	}
-	return t.pair()
 }
 
 // climbPatience is the number of rounds without gain that ends a climb.

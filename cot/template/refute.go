@@ -22,6 +22,7 @@ func (p *ports) goalsOf(bit int) []goal {
 
 // refute returns two runs that the choice confuses, or nil once it is proved sufficient.
 func (s *Space) refute(ctx context.Context, kept set) (*pair, error) {
+	s.repeatable = !s.consulted
 	var open []int
 	var goals []goal
 	for _, bit := range slices.AppendSeq([]int{s.bits}, kept.all()) {
@@ -73,10 +74,11 @@ func (s *Space) prove(ctx context.Context, g goal, kept set) (*pair, error) {
 		if _, proved := s.proofs.find(g, kept); proved {
 			return nil, nil
 		}
-		if found := s.sample.tangle(kept, g).pair(); found != nil {
+		if found := s.sample.confusion(kept, g); found != nil {
 			return found, nil
 		}
 		core := s.sample.core(g, kept)
+		s.consulted = true
 		var err error
 		if s.asked[g.step]++; !tabulated && s.asked[g.step] > 1 {
 			err = s.tabulate(ctx, g, core)

@@ -1,24 +1,83 @@
 package template
 
+import (
+	"encoding/binary"
+	"slices"
+)
+
 // A rule says that a sufficient choice has one of the bits in needs, if it has one of
 // those in when. If when is nil, that goes for every choice.
 type rule struct{ when, needs set }
 
+// says reports whether the rule excludes any choice.
+func (r rule) says() bool { return r.when == nil || r.when.first() >= 0 }
+
 // rules are all that confused pairs have shown, with sets of rule numbers as an index.
 type rules struct {
 	list     []rule
+	words    int // in a set of bits
+	needs    set // of every rule, end to end, for quick scans
 	always   set
 	triggers []set // by bit, the rules that have it in when
 	meets    []set // by bit, the rules that have it in needs
+	offered  map[string]bool
 }
 
 func newRules(bits int) *rules {
-	return &rules{triggers: make([]set, bits), meets: make([]set, bits)}
+	return &rules{words: len(newSet(bits)), triggers: make([]set, bits), meets: make([]set, bits), offered: map[string]bool{}}
 }
 
+func (r *rules) needsOf(k int) set { return r.needs[k*r.words:][:r.words] }
+
+// implies reports whether every choice that keeps r keeps other.
+func (r rule) implies(other rule) bool {
+	return r.needs.within(other.needs) && (r.when == nil || other.when != nil && other.when.within(r.when))
+}
+
+// isNew reports whether a rule is offered for the first time, and no known one implies it.
+func (r *rules) isNew(offer rule) bool {
+	key := make([]byte, 0, 64)
+	for _, s := range []set{offer.needs, offer.when} {
+		for _, word := range s {
+			key = binary.LittleEndian.AppendUint64(key, word)
+		}
+	}
+	if r.offered[string(key)] {
+		return false
+	}
+	r.offered[string(key)] = true
+	for k := range r.list {
+		if r.needsOf(k).within(offer.needs) && r.list[k].implies(offer) {
+			return false
+		}
+	}
+	return true
+}
+
+// add copies a rule in, if it is new.
 func (r *rules) add(added rule) {
+	if !r.isNew(added) {
+		return
+	}
+	r.index(rule{slices.Clone(added.when), slices.Clone(added.needs)})
+}
+
+// sort numbers the rules afresh, those with the fewest allowed bits first. That ends every standing.
+func (r *rules) sort(allowed set) {
+	list := slices.SortedStableFunc(slices.Values(r.list), func(a, b rule) int { return a.needs.lenIn(allowed) - b.needs.lenIn(allowed) })
+	r.list, r.needs, r.always = r.list[:0], r.needs[:0], r.always[:0]
+	for bit := range r.meets {
+		r.triggers[bit], r.meets[bit] = r.triggers[bit][:0], r.meets[bit][:0]
+	}
+	for _, rule := range list {
+		r.index(rule)
+	}
+}
+
+func (r *rules) index(added rule) {
 	k := len(r.list)
 	r.list = append(r.list, added)
+	r.needs = append(r.needs, added.needs...)
 	if k%64 == 0 {
 		r.always = append(r.always, 0)
 		for bit := range r.meets {

@@ -52,6 +52,7 @@ type sample struct {
 	letters, answers map[string]int // a number for each symbol and each answer seen
 	// bySymbol holds, for each step, the runs by the symbol that it reads.
 	bySymbol [][][]*run
+	slots    []int32 // the hash table of alike, kept for its memory
 }
 
 const (
@@ -89,11 +90,15 @@ func (s *sample) drawer(digits []inputDigit) func() []int {
 			values[i], values[j] = values[j]%digits[i].radix(), values[i]%digits[j].radix()
 		default:
 			k := s.rng.IntN(len(digits))
-			radix := digits[k].radix()
-			values[k] = (values[k] + 1 + s.rng.IntN(max(radix-1, 1))) % radix
+			values[k] = s.another(values[k], digits[k])
 		}
 		return values
 	}
+}
+
+// another draws a different value for a digit, if it has one.
+func (s *sample) another(value int, digit inputDigit) int {
+	return (value + 1 + s.rng.IntN(max(digit.radix()-1, 1))) % digit.radix()
 }
 
 // add adds the run on which the wires have the given values, if it is new.
@@ -121,14 +126,11 @@ func (s *sample) newRun(bit func(circuit.Wire) bool) *run {
 		}
 	}
 	words := len(newSet(s.bits))
-	r.notes = slices.Collect(slices.Chunk(make(set, len(s.notes)*words), words))
-	for t, row := range s.notes {
-		for b, wire := range row {
-			if bit(wire) {
-				r.notes[t].add(b)
-			}
-		}
+	rows := make(set, 0, len(s.notes)*words)
+	for _, row := range s.notes {
+		rows = appendRow(rows, row, bit)
 	}
+	r.notes = slices.Collect(slices.Chunk(rows, words))
 	return r
 }
 

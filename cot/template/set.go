@@ -39,6 +39,15 @@ func (s set) lenIn(other set) int {
 	return total
 }
 
+// hashIn mixes the members that other has too into the high bits of a word.
+func (s set) hashIn(other set) (hash uint64) {
+	for k, word := range s {
+		hash = (hash ^ word&other[k]) * 0x9e3779b97f4a7c15
+		hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
+	}
+	return hash
+}
+
 // first returns the least member, or -1.
 func (s set) first() int {
 	for k := range s.all() {

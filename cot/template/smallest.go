@@ -9,19 +9,28 @@ import (
 // ErrNoChoice reports that no choice of bits is sufficient.
 var ErrNoChoice = errors.New("no choice of bits is sufficient")
 
+// manyBits is the size from which the search for a smallest choice can take long.
+const manyBits = 12
+
 // Smallest returns a sufficient choice, in rising order, and proves that none has fewer
-// bits. Of several such, it is the lexicographically first. It may be empty.
+// bits. It may be empty. Of several such it is the same one on every run, and the
+// lexicographically first if it has fewer than twelve bits.
 func (s *Space) Smallest(ctx context.Context) ([]int, error) {
-	banned := newSet(s.bits)
 	// Different answers need different final notes.
-	for size := bits.Len(uint(max(len(s.sample.answers), 1) - 1)); size <= s.bits-banned.len(); size++ {
-		s.atLeast = max(s.atLeast, size)
-		best, err := s.extend(ctx, newSet(s.bits), banned, size)
-		if err != nil {
-			return nil, err
+	s.atLeast = max(s.atLeast, bits.Len(uint(max(len(s.sample.answers), 1)-1)))
+	bound, err := s.countingBound(ctx, s.many)
+	if err != nil {
+		return nil, err
+	}
+	if bound > 0 {
+		s.atLeast = max(s.atLeast, bound)
+		if keep, err := s.ofSize(ctx, bound, s.blends()); keep != nil || err != nil {
+			return keep, err
 		}
-		if best != nil {
-			return s.firstLike(ctx, best, banned)
+	}
+	for banned := newSet(s.bits); s.atLeast <= s.bits-banned.len(); s.atLeast++ {
+		if keep, err := s.ofSize(ctx, s.atLeast, banned); keep != nil || err != nil {
+			return keep, err
 		}
 		s.rules.ban(banned)
 	}
@@ -30,6 +39,24 @@ func (s *Space) Smallest(ctx context.Context) ([]int, error) {
 
 // AtLeast returns the number of bits that [Space.Smallest] has so far proved to be needed.
 func (s *Space) AtLeast() int { return s.atLeast }
+
+// ofSize returns a sufficient choice of a size that has no banned bit, or nil. No smaller
+// choice may be sufficient. If it finds one, it may use up banned.
+func (s *Space) ofSize(ctx context.Context, size int, banned set) ([]int, error) {
+	found, err := s.extend(ctx, newSet(s.bits), banned, size)
+	if found == nil {
+		return nil, err
+	}
+	// Showing a choice to be the first costs several times the rest of the search.
+	if size < s.many || !s.repeatable {
+		return s.firstLike(ctx, found, banned)
+	}
+	var keep []int
+	for bit := range found.all() {
+		keep = append(keep, bit+1)
+	}
+	return keep, nil
+}
 
 // firstLike returns the first choice that is as small as best, which is a smallest one.
 func (s *Space) firstLike(ctx context.Context, best, banned set) ([]int, error) {

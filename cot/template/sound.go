@@ -81,7 +81,7 @@ func (p *ports) checkSound(ctx context.Context) error {
 // checkCausal proves that no note depends on a later symbol. The wiring shows that
 // for most notes, and the prover is asked about the rest.
 func (p *ports) checkCausal(ctx context.Context) error {
-	latest := p.latestSymbols()
+	latest := p.greatestWired(func(symbol int) int { return symbol })
 	for t, row := range p.notes {
 		if slices.ContainsFunc(row, func(w circuit.Wire) bool { return latest[w.Node()] > t }) {
 			if err := p.checkStep(ctx, t); err != nil {

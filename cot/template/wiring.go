@@ -51,16 +51,17 @@ func (w *wiring) cut(g goal, given set) set {
 	return core
 }
 
-// latestSymbols returns, by node, the number of the last symbol that is wired to it.
-func (p *ports) latestSymbols() []int {
-	latest := make([]int, p.circuit.Nodes())
+// greatestWired returns, by node, the greatest rank of a symbol that is wired to it, or 0
+// if none is. Ranks are positive.
+func (p *ports) greatestWired(rank func(symbol int) int) []int {
+	greatest := make([]int, p.circuit.Nodes())
 	for k, wires := range p.symbols {
 		for _, wire := range wires {
-			latest[wire.Node()] = k + 1
+			greatest[wire.Node()] = rank(k + 1)
 		}
 	}
 	byForm := make([]int, p.circuit.Forms())
-	for node := range latest {
+	for node := range greatest {
 		gate, ok := p.circuit.Gate(node)
 		if !ok {
 			continue
@@ -68,10 +69,10 @@ func (p *ports) latestSymbols() []int {
 		form := gate.Form
 		if byForm[form.ID()] == 0 {
 			for k := range form.Len() {
-				byForm[form.ID()] = max(byForm[form.ID()], latest[form.Wire(k).Node()])
+				byForm[form.ID()] = max(byForm[form.ID()], greatest[form.Wire(k).Node()])
 			}
 		}
-		latest[node] = byForm[form.ID()]
+		greatest[node] = byForm[form.ID()]
 	}
-	return latest
+	return greatest
 }
