@@ -372,11 +372,11 @@ claims:
 
   - name: Sorting equals its supervised template
     equivalent: [cot.sort, cot.sort.supervised]
-    n: 1..4
+    n: 1..4, 6
 
   - name: Sorting equals its suboptimal template
     equivalent: [cot.sort, cot.sort.suboptimal]
-    n: 1..4
+    n: 1..4, 6
 
   - name: Duplication is in uniform TC0, with depth 0
     family: cot.duplicate

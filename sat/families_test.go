@@ -64,6 +64,14 @@ func TestEachEngineProvesFamiliesAndFindsRareFaults(t *testing.T) {
 	}
 }
 
+// Orders that are not transitive leave gates that are no atoms. Splitting must rule them out and go on.
+func TestSplittingOutlastsImpossibleCases(t *testing.T) {
+	left, right := family(t, "cot/sort", 6), family(t, "cot/sort.suboptimal", 6)
+	found, err := sat.SplitAlone(t.Context(), left, right)
+	require.NoError(t, err)
+	require.False(t, found)
+}
+
 func TestPublicPairs(t *testing.T) {
 	const folder = "../../shared/circuits"
 	table, err := os.ReadFile(filepath.Join(folder, "pairs.tsv"))

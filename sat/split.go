@@ -2,6 +2,7 @@ package sat
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -17,11 +18,19 @@ import (
 // A splitter walks the tree of cases, depth first.
 type splitter struct {
 	*theory
-	problem problem
-	gates   []splitGate
-	lits    []aig.Lit // by node of the circuit, in the present case
-	sum     circuit.Sum
-	leaves  int
+	problem  problem
+	gates    []splitGate
+	lits     []aig.Lit // by node of the circuit, in the present case
+	sum      circuit.Sum
+	folds    map[string]folded // by gate and operands
+	key      []byte
+	keyBytes int
+	leaves   int
+}
+
+type folded struct {
+	lit    aig.Lit
+	isAtom bool
 }
 
 type splitGate struct {
@@ -50,7 +59,7 @@ func (p *prover) split(ctx context.Context, q problem) (assignment, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &splitter{theory: t, problem: q, lits: make([]aig.Lit, q.circuit.Nodes())}
+	s := &splitter{theory: t, problem: q, lits: make([]aig.Lit, q.circuit.Nodes()), folds: map[string]folded{}}
 	defer func() { done(fmt.Sprintf("%d cases over %d atoms; %d lemmas", s.leaves, len(s.atoms), s.lemmas)) }()
 	for k, wire := range circuit.PortWires(q.circuit.Inputs()) {
 		s.lits[wire.Node()] = inputs[k]
@@ -95,8 +104,10 @@ func (s *splitter) explore(ctx context.Context, first int) (assignment, error) {
 			s.lits[g.target.Node()] = all.NotIf(g.target.Negated())
 			continue
 		}
-		lit, isAtom, err := s.fold(ctx, g.Gate)
-		if err != nil {
+		lit, isAtom, err := s.recall(ctx, k)
+		if err != nil && !s.possible(ctx, aig.True) {
+			return nil, ctx.Err() // only an impossible case is so tangled
+		} else if err != nil {
 			return nil, err
 		}
 		if s.lits[g.target.Node()] = s.value(lit); isAtom && s.value(lit).Node() != 0 {
@@ -105,6 +116,24 @@ func (s *splitter) explore(ctx context.Context, first int) (assignment, error) {
 	}
 	s.leaves++
 	return s.settle(ctx)
+}
+
+// recall is fold for gate k, remembered: most cases give a gate operands that it has had before.
+func (s *splitter) recall(ctx context.Context, k int) (lit aig.Lit, isAtom bool, err error) {
+	const maxKeyBytes = 32 << 20
+	form := s.gates[k].Form
+	s.key = binary.LittleEndian.AppendUint32(s.key[:0], uint32(k))
+	for j := range form.Len() {
+		s.key = binary.LittleEndian.AppendUint32(s.key, uint32(s.lit(form.Wire(j))))
+	}
+	if known, ok := s.folds[string(s.key)]; ok {
+		return known.lit, known.isAtom, nil
+	}
+	if lit, isAtom, err = s.fold(ctx, s.gates[k].Gate); err == nil && s.keyBytes < maxKeyBytes {
+		s.folds[string(s.key)] = folded{lit, isAtom}
+		s.keyBytes += len(s.key)
+	}
+	return lit, isAtom, err
 }
 
 // fold returns the literal of a gate in the present case. Unless constants leave

@@ -108,7 +108,7 @@ func (t *theory) assume(ctx context.Context, lit aig.Lit) bool {
 			return false
 		}
 		t.streak++
-		t.skip = t.streak / 16
+		t.skip = t.streak * t.streak / 64
 	}
 	t.cube, t.holds[lit] = append(t.cube, lit), true
 	return true
