@@ -12,7 +12,7 @@ import (
 func isLargeCount(s *sum, f step) bool {
 	const fewest, most = 16, 4096
 	margin := circuit.NewInt(4)
-	return fewest <= s.rungs && s.rungs <= most && s.span.Cmp(circuit.NewInt(4*s.rungs)) <= 0 &&
+	return fewest <= len(s.terms) && s.rungs <= most && s.span.Cmp(circuit.NewInt(4*s.rungs)) <= 0 &&
 		slices.ContainsFunc(f.cuts, func(cut circuit.Int) bool {
 			return cut.Sub(s.low).Cmp(margin) > 0 && s.low.Add(s.span).Sub(cut).Cmp(margin) > 0
 		})
