@@ -3,6 +3,7 @@ package template_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,13 +27,20 @@ func BenchmarkSmallest(b *testing.B) {
 	}
 }
 
-// BenchmarkCount decides the 635,376 choices of four bits among 64.
+// BenchmarkCount decides the 635,376 choices that keep, or leave out, four bits among 64.
 func BenchmarkCount(b *testing.B) {
-	text, err := os.ReadFile("testdata/states.tc0")
-	require.NoError(b, err)
-	for b.Loop() {
-		count, err := newSpace(b, string(text), 24).Count(b.Context(), 4)
+	for _, c := range []struct {
+		name string
+		size int
+	}{{"states", 4}, {"states", 60}, {"overlaps", 60}} {
+		text, err := os.ReadFile("testdata/" + c.name + ".tc0")
 		require.NoError(b, err)
-		b.ReportMetric(float64(count.Sufficient), "sufficient")
+		b.Run(c.name+"/"+strconv.Itoa(c.size), func(b *testing.B) {
+			for b.Loop() {
+				count, err := newSpace(b, string(text), 24).Count(b.Context(), c.size)
+				require.NoError(b, err)
+				b.ReportMetric(float64(count.Sufficient), "sufficient")
+			}
+		})
 	}
 }

@@ -47,9 +47,11 @@ func TestCrowdedAgainstBruteForce(t *testing.T) {
 	for seed := range uint64(60) {
 		family := func(constants int) string { return crowdedFamily(rand.New(rand.NewPCG(seed, 9)), n, m, constants) }
 		table, least := tabulate(t, build(t, family(0), n), n, m, 2), m+1
+		counts := make([]int, m+1)
 		for mask := range 1 << m {
-			if size := bits.OnesCount(uint(mask)); size < least && table.sufficient(mask) {
-				least = size
+			if size := bits.OnesCount(uint(mask)); table.sufficient(mask) {
+				least = min(least, size)
+				counts[size]++
 			}
 		}
 		constants := 59 * int(seed%2)
@@ -61,6 +63,9 @@ func TestCrowdedAgainstBruteForce(t *testing.T) {
 			space.EmptySample()
 		}
 		keep, err := space.Smallest(t.Context())
+		if constants == 0 {
+			requireCounts(t, space, counts, family(0))
+		}
 		if least > m {
 			require.ErrorIs(t, err, template.ErrNoChoice, family(0))
 			continue
@@ -83,14 +88,8 @@ func TestReversalNeedsEveryCopy(t *testing.T) {
 	require.NoError(t, err)
 	keep, err := newSpace(t, string(text), 24).Smallest(t.Context())
 	require.NoError(t, err)
-	require.Equal(t, choiceOf(1<<24-1), shifted(keep, -40))
-}
-
-func shifted(keep []int, by int) []int {
-	for k := range keep {
-		keep[k] += by
-	}
-	return keep
+	require.Len(t, keep, 24)
+	require.Equal(t, 41, keep[0], "the copies are the last 24 bits")
 }
 
 // With no sample, the prover alone must find which digits the answer hides.
@@ -107,5 +106,21 @@ func TestCountingBoundIsExact(t *testing.T) {
 		keep, err := space.Smallest(t.Context())
 		require.NoError(t, err, text)
 		require.Len(t, keep, want, text)
+	}
+}
+
+// Here very many choices are smallest, and the search does not look for the first.
+func TestLargeChoiceIsRepeatable(t *testing.T) {
+	const text = `param n in 1..
+input w[k in 1..n]
+output note[t in 0..n, b in 1..2*n] = t > b % n and w[b % n + 1] != (b > n and w[1])
+output answer = all(w[k] for k in 1..n)`
+	first, err := newSpace(t, text, 13).Smallest(t.Context())
+	require.NoError(t, err)
+	require.Len(t, first, 13)
+	for range 3 {
+		again, err := newSpace(t, text, 13).Smallest(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, first, again)
 	}
 }

@@ -67,20 +67,26 @@ func (s *Space) evident(g goal, kept set) bool {
 	return core != nil
 }
 
+// mostTries is the number of cores that may prove too small, before all the kept bits are used.
+const mostTries = 4
+
 // prove records a proof that kept determines the goal, or returns a pair that shows it
 // does not. It uses as few of the bits as it can, since that proof serves more choices.
 func (s *Space) prove(ctx context.Context, g goal, kept set) (*pair, error) {
-	for tabulated := false; ; tabulated = true {
+	for tries := 0; ; tries++ {
 		if _, proved := s.proofs.find(g, kept); proved {
 			return nil, nil
 		}
 		if found := s.sample.confusion(kept, g); found != nil {
 			return found, nil
 		}
-		core := s.sample.core(g, kept)
+		core := kept
+		if tries < mostTries {
+			core = s.sample.core(g, kept)
+		}
 		s.consulted = true
 		var err error
-		if s.asked[g.step]++; !tabulated && s.asked[g.step] > 1 {
+		if s.asked[g.step]++; tries == 0 && s.asked[g.step] > 1 {
 			err = s.tabulate(ctx, g, core)
 		} else {
 			err = s.compare(ctx, g, core)

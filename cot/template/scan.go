@@ -29,6 +29,15 @@ func (s *sample) alike(step int, given set) iter.Seq2[*run, *run] {
 	}
 }
 
+// classes returns the number of values that a step's symbol and the given bits take together.
+func (s *sample) classes(step int, given set) int {
+	classes := len(s.inputs)
+	for range s.alike(step, given) {
+		classes--
+	}
+	return classes
+}
+
 // confusion returns two runs that the given bits confuse on one of the goals of a step, or nil.
 func (s *sample) confusion(given set, goals ...goal) *pair {
 	step, written := goals[0].step, newSet(s.bits)

@@ -24,9 +24,37 @@ type stepTable struct {
 	goals  []goal
 }
 
-// tabulate tries to prove that the table for a core is complete, and then records a
-// proof for each of its goals. It may give up, having only added to the sample.
+// tabulate tries to prove a goal by the table for a core. It may give up, having only added to the sample.
 func (s *Space) tabulate(ctx context.Context, g goal, core set) error {
+	state := s.sample.state(g.step, core)
+	err := s.proveTable(ctx, g, state)
+	if _, proved := s.proofs.find(g, core); proved || err != nil || state.within(core) {
+		return err
+	}
+	return s.proveTable(ctx, g, core)
+}
+
+// state returns a core with the bits that add few rows to its table. Those are mostly
+// about the same state, and the table for all of it serves far more choices.
+func (s *sample) state(step int, core set) set {
+	state, rows := slices.Clone(core), s.classes(step, core)
+	for bit := 0; bit < s.bits && rows <= mostRows; bit++ {
+		if state.has(bit) {
+			continue
+		}
+		state.add(bit)
+		if more := s.classes(step, state); more == rows || more > min(rows+rows/4, mostRows) {
+			state.remove(bit)
+		} else {
+			rows = more
+		}
+	}
+	return state
+}
+
+// proveTable tries to prove that the table for a core is complete, and then records a
+// proof for each of its goals.
+func (s *Space) proveTable(ctx context.Context, g goal, core set) error {
 	for range mostMisses {
 		table := s.sample.table(g.step, core)
 		if table == nil || !slices.Contains(table.goals, g) {
