@@ -88,8 +88,8 @@ func (r Result) Explanation() []string {
 		lines = append(lines, explain(r.Counterexample)...)
 	}
 	if r.Reader != nil {
-		lines = append(lines, fmt.Sprintf("answer-space ratio %.4f: the best reader of the final notes gets %d of %d inputs right, and %d with no notes",
-			*r.Ratio, r.Reader.Right, r.Reader.Inputs, r.Reader.Blind))
+		lines = append(lines, fmt.Sprintf("answer-space ratio %.4f: the best reader of the final notes gets %d of %s right, and %d with no notes",
+			*r.Ratio, r.Reader.Right, counted(r.Reader.Inputs, "input"), r.Reader.Blind))
 	}
 	return lines
 }
@@ -101,7 +101,7 @@ func (r Result) summary() string {
 	case r.Verdict == Undecided:
 		return "undecided: " + r.Reason
 	case r.Verdict == Counted:
-		return fmt.Sprintf("sufficient: %d of the %d choices of size %d", r.Sufficient, r.Choices, r.Size)
+		return fmt.Sprintf("sufficient: %d of the %s of size %d", r.Sufficient, counted(r.Choices, "choice"), r.Size)
 	case r.Keep == nil:
 		return "no choice is sufficient; keeping every bit fails as follows"
 	case r.Smallest:
