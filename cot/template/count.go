@@ -6,8 +6,8 @@ import (
 	"math/big"
 )
 
-// MaxChoices is the most choices that [Space.Count] goes through.
-const MaxChoices = 1_000_000
+// mostChoices is the most choices that [Space.Count] goes through.
+const mostChoices = 1_000_000
 
 // A Count is how many of the choices of one size are sufficient.
 type Count struct {
@@ -16,14 +16,14 @@ type Count struct {
 	Choices    int `json:"choices"`
 }
 
-// Count decides every choice of exactly size bits. Nearly all are settled by the rules
-// and the proofs that earlier ones left.
+// Count decides every choice of exactly size bits, if there are at most a million. Nearly all
+// are settled by the rules and the proofs that earlier ones left.
 func (s *Space) Count(ctx context.Context, size int) (Count, error) {
 	if size < 0 || size > s.bits {
 		return Count{}, fmt.Errorf("cannot choose %d bits: expected a size in 0..%d", size, s.bits)
 	}
-	if choices := new(big.Int).Binomial(int64(s.bits), int64(size)); choices.Cmp(big.NewInt(MaxChoices)) > 0 {
-		return Count{}, fmt.Errorf("there are %v choices of %d bits among %d: expected at most %d", choices, size, s.bits, MaxChoices)
+	if choices := new(big.Int).Binomial(int64(s.bits), int64(size)); choices.Cmp(big.NewInt(mostChoices)) > 0 {
+		return Count{}, fmt.Errorf("there are %v choices of %d bits among %d: expected at most %d", choices, size, s.bits, mostChoices)
 	}
 	count := Count{Size: size}
 	kept := newSet(s.bits)

@@ -7,10 +7,10 @@ import (
 	"github.com/tczero/tczero/circuit"
 )
 
-// MaxInputs is the most values of w, in the domain or not, that [Space.Ratio] goes through.
-const MaxInputs = 1 << 20
+// mostInputs is the most values of w, in the domain or not, that [Space.Ratio] goes through.
+const mostInputs = 1 << 20
 
-// ErrTooManyInputs reports that w has more than [MaxInputs] values.
+// ErrTooManyInputs reports that w has more than 2^20 values.
 var ErrTooManyInputs = errors.New("there are too many inputs to go through them all")
 
 // A Ratio is how well the best reader of the final notes does, who gives for each value
@@ -33,7 +33,7 @@ func (s *Space) Ratio(ctx context.Context, keep []int) (Ratio, error) {
 	final := s.notesOf(s.last()-1, kept)
 	b, total := s.newBatch(final), 1
 	for _, digit := range b.digits {
-		if total *= digit.radix(); total > MaxInputs {
+		if total *= digit.radix(); total > mostInputs {
 			return Ratio{}, ErrTooManyInputs
 		}
 	}
