@@ -40,7 +40,9 @@ func (b *branching) search(ctx context.Context, room int) (bool, error) {
 		if ok, err := b.accept(ctx, b.kept); ok || err != nil {
 			return ok, err
 		}
-		b.rules.assess(now, b.kept)
+		if b.rules.assess(now, b.kept); now.broken.first() < 0 {
+			return false, errUnlearnt
+		}
 	}
 	candidates := b.candidates(now.broken, room)
 	for k, bit := range candidates {

@@ -76,6 +76,7 @@ func TestCrowdedAgainstBruteForce(t *testing.T) {
 			mask |= 1 << (bit - constants - 1)
 		}
 		require.Len(t, keep, least, family(0))
+		require.Equal(t, least, space.AtLeast(), family(0))
 		require.True(t, table.sufficient(mask), "%v of\n%s", keep, family(0))
 		deepest = max(deepest, least)
 	}
@@ -106,6 +107,7 @@ func TestCountingBoundIsExact(t *testing.T) {
 		keep, err := space.Smallest(t.Context())
 		require.NoError(t, err, text)
 		require.Len(t, keep, want, text)
+		require.Equal(t, want, space.AtLeast(), text)
 	}
 }
 

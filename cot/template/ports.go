@@ -10,6 +10,7 @@ import (
 
 var (
 	errReplay   = errors.New("internal error: a counterexample about the notes does not replay")
+	errUnlearnt = errors.New("internal error: a refuted choice breaks no rule")
 	errUnproved = errors.New("internal error: a step of a choice was neither proved nor refuted")
 )
 
