@@ -147,23 +147,17 @@ func TestAnEndedContextNeverProves(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
-func TestSessionListsEveryInputOfTheDomain(t *testing.T) {
-	c := build(t, "input x[b in 0..3] binary; assume x[3] or x[2]; output even = sum(x[b] for b in 0..3) % 2 == 0")
-	session, err := sat.NewSession(t.Context(), c)
-	require.NoError(t, err)
-	even := circuit.PortWires(c.Outputs())[0]
-	var found []string
-	for range 8 { // on past the last, where gini's clauses alone would have no model
-		trace, err := session.Solve(t.Context(), even)
+func TestFindStaysInTheDomain(t *testing.T) {
+	c := build(t, "input x[b in 0..1] binary; assume x[1]; output low = not x[0]; output zero = not x[0] and not x[1]")
+	goals := circuit.PortWires(c.Outputs())
+	for _, engine := range engines {
+		result, err := sat.Find(t.Context(), c, goals[0], sat.Options{Engine: engine})
 		require.NoError(t, err)
-		var another []circuit.Wire
-		if trace != nil {
-			found = append(found, circuit.Decode(c.Inputs(), trace.Bit).String())
-			for _, wire := range circuit.PortWires(c.Inputs()) {
-				another = append(another, wire.NotIf(trace.Bit(wire)))
-			}
-		}
-		require.NoError(t, session.Require(another...))
+		require.Equal(t, sat.Refuted, result.Verdict)
+		assert.Equal(t, "x=2", result.Counterexample.Inputs.String())
+
+		result, err = sat.Find(t.Context(), c, goals[1], sat.Options{Engine: engine})
+		require.NoError(t, err)
+		assert.Equal(t, sat.Proved, result.Verdict)
 	}
-	assert.ElementsMatch(t, []string{"x=5", "x=6", "x=9", "x=10", "x=12", "x=15"}, found)
 }
