@@ -2,12 +2,12 @@ package tc0
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	encoding "golang.org/x/text/encoding/unicode"
 )
 
 // A source is the text of a file, in UTF-8 with plain line ends.
@@ -22,19 +22,17 @@ func newSource(file string, src []byte) *source {
 	text := string(src)
 	switch {
 	case bytes.HasPrefix(src, []byte{0xff, 0xfe}), len(src) > 1 && src[0] != 0 && src[1] == 0:
-		text = decodeUTF16(src, binary.LittleEndian)
+		text = decodeUTF16(src, encoding.LittleEndian)
 	case bytes.HasPrefix(src, []byte{0xfe, 0xff}), len(src) > 1 && src[0] == 0 && src[1] != 0:
-		text = decodeUTF16(src, binary.BigEndian)
+		text = decodeUTF16(src, encoding.BigEndian)
 	}
 	return &source{file, plainLineEnds.Replace(strings.ToValidUTF8(text, "\ufffd"))}
 }
 
-func decodeUTF16(src []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(src)/2)
-	for k := range units {
-		units[k] = order.Uint16(src[2*k:])
-	}
-	return string(utf16.Decode(units)) + strings.Repeat("\ufffd", len(src)%2)
+func decodeUTF16(src []byte, order encoding.Endianness) string {
+	// Without a mark to expect it cannot fail: what is malformed becomes U+FFFD.
+	text, _ := encoding.UTF16(order, encoding.IgnoreBOM).NewDecoder().Bytes(src)
+	return string(text)
 }
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' }

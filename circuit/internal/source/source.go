@@ -4,11 +4,11 @@ package source
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tczero/tczero/circuit"
 )
@@ -34,26 +34,20 @@ func Open(ctx context.Context, name string, data []byte, limits circuit.Limits) 
 	if int64(len(data)) > f.Limits.FileBytes {
 		return nil, f.ErrorAt(0, "%w", &circuit.LimitError{Resource: circuit.FileBytes, Limit: f.Limits.FileBytes})
 	}
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		f.Rest = decodeUTF16(data[2:], binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		f.Rest = decodeUTF16(data[2:], binary.BigEndian)
-	default:
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		whole := data[:len(data)-len(data)%2]
+		text, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(whole)
+		if err != nil {
+			return nil, f.ErrorAt(0, "%w", err)
+		}
+		f.Rest = string(text)
+	} else {
 		f.Rest = strings.TrimPrefix(string(data), "\ufeff")
 	}
 	start := *f
 	title, _ := start.Next()
 	f.encoded = strings.HasSuffix(strings.Join(strings.Fields(title), " "), EncodedNames)
 	return f, ctx.Err()
-}
-
-func decodeUTF16(data []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(data)/2)
-	for k := range units {
-		units[k] = order.Uint16(data[2*k:])
-	}
-	return string(utf16.Decode(units))
 }
 
 // Next returns the next line that is not blank, without the blanks around it.
