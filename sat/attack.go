@@ -25,7 +25,7 @@ func (s *sweeper) attack(ctx context.Context, t *task, limit time.Duration) (*ta
 			}
 			switch result {
 			case satisfiable:
-				return t, oracle.model(t)
+				return t, oracle.model(t.radices)
 			case unknown:
 				return newTask(t.graph, t.radices, t.domain, t.goals[k:]), nil
 			case unsatisfiable:

@@ -57,7 +57,7 @@ func (c *classes) simulate(inputs []uint64) (valid uint64) {
 	for _, goal := range c.task.goals {
 		if hits := goal.Word(c.words) & valid; hits != 0 {
 			lane := bits.TrailingZeros64(hits)
-			c.found = c.task.decode(func(k int) bool { return inputs[k]>>lane&1 == 1 })
+			c.found = readDigits(c.task.radices, func(k int) bool { return inputs[k]>>lane&1 == 1 })
 			break
 		}
 	}

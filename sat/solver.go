@@ -177,9 +177,9 @@ func (s *solver) input(k int) (value, chosen bool) {
 	return s.gini.Value(s.vars[node].Pos()), true
 }
 
-// model returns the digits of a task over the solver's graph, after a satisfiable query.
-func (s *solver) model(t *task) assignment {
-	return t.decode(func(k int) bool {
+// model returns the digits behind the inputs of the solver's graph, after a satisfiable query.
+func (s *solver) model(radices []int) assignment {
+	return readDigits(radices, func(k int) bool {
 		value, _ := s.input(k)
 		return value
 	})

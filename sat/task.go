@@ -57,21 +57,6 @@ func newTask(graph *aig.Graph, radices []int, domain aig.Lit, goals []aig.Lit) *
 	return t
 }
 
-// decode returns the digits, given the value of each input of the graph.
-func (t *task) decode(input func(k int) bool) assignment {
-	digits := make(assignment, len(t.radices))
-	first := 0
-	for k, radix := range t.radices {
-		for value := 1; value < radix; value++ {
-			if input(first + value - 1) {
-				digits[k] = value
-			}
-		}
-		first += radix - 1
-	}
-	return digits
-}
-
 // randomInputs returns, for each input of the graph, 64 lanes from the sampler.
 func (t *task) randomInputs(source *sampler) []uint64 {
 	inputs := make([]uint64, t.graph.Inputs())

@@ -158,5 +158,5 @@ func (t *theory) possible(ctx context.Context, lit aig.Lit) bool {
 
 // witness returns the input that possible has just found.
 func (t *theory) witness() assignment {
-	return t.solver.model(&task{radices: radicesOf(t.circuit)})
+	return t.solver.model(radicesOf(t.circuit))
 }
